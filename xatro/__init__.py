@@ -1,0 +1,3 @@
+"""A framework for games that programs play."""
+
+__version__ = "0.1.0"

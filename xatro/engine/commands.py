@@ -1,0 +1,148 @@
+"""Commands, as declared on a zope interface, and the check of their arguments."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+import msgspec
+from msgspec.structs import astuple
+from zope.interface import Interface
+from zope.interface.interface import InterfaceClass
+
+from xatro.engine.refusals import BadGame, Refusal, quoted
+from xatro.engine.shapes import bare, describe_type
+
+_BYTES = (bytes,)
+
+
+class _Annotated(InterfaceClass):
+    """zope.interface drops annotations but keeps a function's attributes, as tagged values."""
+
+    def __init__(self, name: str, bases: Any = (), attrs: Any = None, **options: Any) -> None:
+        for function in filter(inspect.isfunction, (attrs or {}).values()):
+            function.__dict__["declaration"] = function
+        super().__init__(name, bases, attrs, **options)
+
+
+if TYPE_CHECKING:
+
+    class IPhase(Interface):
+        pass
+
+else:
+    IPhase = _Annotated(
+        "IPhase",
+        (Interface,),
+        __module__=__name__,
+        __doc__="""The base of every interface of commands.
+
+        Each method, typed and documented and with no `self`, declares one command.
+        A trailing underscore (`pass_`) is not part of its name on the wire.
+        """,
+    )
+
+
+class Command:
+    """One declared command: its name, its help, and what arguments it takes."""
+
+    def __init__(self, declaration: Callable[..., Any]) -> None:
+        self.method = declaration.__name__
+        self.name = self.method.removesuffix("_")
+        self.help = inspect.getdoc(declaration) or ""
+        self.hints = get_type_hints(declaration, include_extras=True)
+        self.parameters = list(inspect.signature(declaration).parameters.values())
+        for parameter in self.parameters:
+            if parameter.name not in self.hints:
+                raise BadGame(
+                    f"{self.name}: give {parameter.name} a type; an interface's methods "
+                    "take no self"
+                )
+        self.variadic = any(p.kind is p.VAR_POSITIONAL for p in self.parameters)
+        if self.variadic and len(self.parameters) > 1:
+            raise BadGame(f"{self.name}: *arguments cannot be mixed with others")
+
+    @cached_property
+    def signature(self) -> str:
+        """Such as `move(coordinate: tuple[int, int]) -> None`."""
+        parameters = ", ".join(
+            f"{'*' * self.variadic}{p.name}: {describe_type(self.hints[p.name], bounds=False)}"
+            + ("" if p.default is p.empty else f" = {p.default!r}")
+            for p in self.parameters
+        )
+        result = describe_type(self.hints.get("return"), bounds=False)
+        return f"{self.name}({parameters}) -> {result}"
+
+    @cached_property
+    def _shape(self) -> type[msgspec.Struct]:
+        fields = [
+            (p.name, self.hints[p.name], msgspec.NODEFAULT if p.default is p.empty else p.default)
+            for p in self.parameters
+        ]
+        return msgspec.defstruct(self.method, fields, array_like=True, forbid_unknown_fields=True)
+
+    def check(self, args: Sequence[Any], kwargs: Mapping[str, Any] | None) -> Sequence[Any]:
+        """The arguments in their declared order and types, or a `bad-arguments` refusal.
+
+        A list is as good as a tuple, and a `str` as good as its UTF-8 `bytes`.
+        """
+        if not kwargs and not self.variadic:
+            try:
+                return astuple(msgspec.convert(args, self._shape, builtin_types=_BYTES))
+            except msgspec.ValidationError:
+                pass  # Going through them one by one finds the cause.
+        return [self._convert(name, value) for name, value in self._bind(args, kwargs or {})]
+
+    def _bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[tuple[str, Any]]:
+        names = [p.name for p in self.parameters]
+        if self.variadic:
+            names, given = [], [(names[0], value) for value in args]
+        elif len(args) > len(names):
+            raise self._refusal(f"it takes at most {len(names)}, and was given {len(args)}")
+        for name in kwargs:
+            if name not in names[len(args) :]:
+                cause = "was given twice" if name in names else "is not one of its arguments"
+                raise self._refusal(f"{quoted(name)} {cause}")
+        if self.variadic:
+            return given
+        values = dict(zip(names, args, strict=False)) | dict(kwargs)
+        for parameter in self.parameters:
+            if values.setdefault(parameter.name, parameter.default) is parameter.empty:
+                raise self._refusal(f"{parameter.name} is missing")
+        return [(name, values[name]) for name in names]
+
+    def _convert(self, name: str, value: Any) -> Any:
+        hint = self.hints[name]
+        if isinstance(value, str) and bare(hint) is bytes:
+            value = value.encode(errors="replace")
+        try:
+            return msgspec.convert(value, hint, builtin_types=_BYTES)
+        except msgspec.ValidationError:
+            cause = f"{name} must be {describe_type(hint)}, not {quoted(value)}"
+            raise self._refusal(cause) from None
+
+    def _refusal(self, cause: str) -> Refusal:
+        return Refusal("bad-arguments", f"{self.signature.partition(' -> ')[0]}: {cause}")
+
+
+@cache
+def commands_of(interface: Any) -> dict[str, Command]:
+    """An interface's commands by name: inherited ones first, each in declared order."""
+    if not isinstance(interface, _Annotated):
+        raise BadGame(f"{interface!r} must extend xatro.engine.IPhase")
+    commands: dict[str, Command] = {}
+    for ancestor in reversed(interface.__iro__):
+        for name, method in ancestor.namesAndDescriptions():
+            declaration = method.queryTaggedValue("declaration")
+            if declaration is None:
+                raise BadGame(f"{ancestor.__name__}.{name} must be a method of an IPhase")
+            declared = Command(declaration)
+            commands[declared.name] = declared
+    return commands
+
+
+def unknown_command(name: str, offered: Mapping[str, object]) -> Refusal:
+    return Refusal(
+        "unknown-command",
+        f"there is no command {quoted(name)}; you can call {', '.join(offered)}",
+    )

@@ -1,0 +1,82 @@
+"""Drawing a picture as SVG, so that users' text stays text.
+
+Three attributes make a picture playable in a browser. A shape with `data_line` plays that
+line when clicked, and is hidden unless the line is legal. A shape with `data_pick` selects
+its value when clicked, and a shape with `data_after` shows only while that value is selected.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+PAPER = "#101722"
+PANEL = "#1c2737"
+GRID = "#34455e"
+INK = "#eef3fa"
+FAINT = "#93a4bc"
+
+_COLOURS = [
+    "#ff6b5e",
+    "#4db2ff",
+    "#ffd23f",
+    "#4ade9b",
+    "#c792ff",
+    "#ff9f43",
+    "#5eead4",
+    "#ff8fc7",
+    "#b5e655",
+    "#8c9eff",
+    "#d9b38c",
+    "#e2e8f0",
+    "#e05297",
+    "#2fa88a",
+    "#c9a227",
+    "#7d8fa6",
+]
+
+
+class Markup(str):
+    """SVG that has been escaped already."""
+
+
+Content = str | Iterable["Content"] | None
+
+
+def seat_colour(seat: int) -> str:
+    """A colour that stands out on `PAPER`. Tell teams apart by a shape or a letter too."""
+    return _COLOURS[seat % len(_COLOURS)]
+
+
+def element(tag: str, *content: Content, **attributes: str | float | None) -> Markup:
+    """One element. `stroke_width=2` is written `stroke-width="2"`; `None` is left out."""
+    written = "".join(
+        f' {name.strip("_").replace("_", "-")}="{_value(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return Markup(f"<{tag}{written}>{_inner(content)}</{tag}>")
+
+
+def text(x: float, y: float, words: str, size: float = 16, **attributes: str | float) -> Markup:
+    return element("text", words, x=x, y=y, font_size=size, **{"fill": INK, **attributes})
+
+
+def document(width: float, height: float, *content: Content) -> str:
+    """A whole picture on `PAPER`, which scales to fit."""
+    return element(
+        "svg",
+        element("rect", width=width, height=height, fill=PAPER),
+        *content,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:g} {height:g}",
+        font_family="system-ui, 'DejaVu Sans', sans-serif",
+    )
+
+
+def _value(value: str | float) -> str:
+    return escape(value) if isinstance(value, str) else f"{value:g}"
+
+
+def _inner(content: Content) -> str:
+    if isinstance(content, str):
+        return content if isinstance(content, Markup) else escape(content)
+    return "".join(map(_inner, content or ()))
