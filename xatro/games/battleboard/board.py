@@ -1,0 +1,53 @@
+"""One player's board: its secret cities, and the marks that bombs left for all to see."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Position = tuple[int, int]
+Result = Literal["MISS", "NEAR_MISS", "HIT", "LOSS"]
+
+UNTOUCHED = "."
+MISSED = "o"
+NEAR = "!"
+"""A near miss. A city still stands beside it."""
+WAS_NEAR = "?"
+"""A near miss beside a city that fell afterwards, and which may have been its only cause."""
+RUIN = "X"
+
+
+def around(x: int, y: int, width: int, height: int) -> list[Position]:
+    """The positions of the 3 x 3 block centred on this one, as far as the board goes."""
+    rows = range(max(y - 1, 0), min(y + 2, height))
+    return [(column, row) for column in range(max(x - 1, 0), min(x + 2, width)) for row in rows]
+
+
+class Board(Struct):
+    cities: dict[Position, None]
+    """Those still standing, as an ordered set."""
+    marks: list[str]
+    """A string for each row. Each bomb changes it in place, so a view needs no history."""
+
+    def result_at(self, x: int, y: int) -> Result:
+        cities = self.cities
+        if (x, y) in cities:
+            return "HIT" if len(cities) > 1 else "LOSS"
+        for column in (x - 1, x, x + 1):
+            if (column, y - 1) in cities or (column, y) in cities or (column, y + 1) in cities:
+                return "NEAR_MISS"
+        return "MISS"
+
+    def record(self, x: int, y: int, result: Result) -> None:
+        marks = self.marks
+        if result in ("HIT", "LOSS"):
+            del self.cities[x, y]
+            for column, row in around(x, y, len(marks[0]), len(marks)):
+                if marks[row][column] == NEAR:
+                    self._mark(column, row, WAS_NEAR)
+            self._mark(x, y, RUIN)
+        elif marks[y][x] != RUIN:
+            self._mark(x, y, MISSED if result == "MISS" else NEAR)
+
+    def _mark(self, x: int, y: int, mark: str) -> None:
+        row = self.marks[y]
+        self.marks[y] = f"{row[:x]}{mark}{row[x + 1 :]}"
