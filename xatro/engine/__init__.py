@@ -6,7 +6,7 @@ Nothing in this package touches Twisted, a file or a clock.
 from xatro.engine import svg
 from xatro.engine.avatar import OVER, Cursor, IAvatar, View
 from xatro.engine.chance import Chance, derive_seed
-from xatro.engine.commands import Command, IPhase, commands_of, unknown_command
+from xatro.engine.commands import Call, Command, IPhase, commands_of, unknown_command
 from xatro.engine.events import BotEvent, Event, PublicEvent, TeamEvent, Told, events_in
 from xatro.engine.game import Game
 from xatro.engine.log import PAGE_EVENTS, Log
@@ -23,7 +23,7 @@ from xatro.engine.settings import (
 )
 from xatro.engine.state import Outcome, State
 from xatro.engine.turn_state import TurnSettings, TurnState
-from xatro.engine.turns import TURN, WAITING, Call, IPlayer, IWaiting, Line, TurnGame
+from xatro.engine.turns import TURN, WAITING, IPlayer, IWaiting, Line, TurnGame
 from xatro.engine.viewers import EVERYONE, ORGANISER, PUBLIC, Bot, Viewer
 from xatro.engine.world import World
 

@@ -13,6 +13,9 @@ from zope.interface.interface import InterfaceClass
 from xatro.engine.refusals import BadGame, Refusal, quoted
 from xatro.engine.shapes import bare, describe_type
 
+Call = tuple[str, Sequence[Any]]
+"""A command's name and arguments."""
+
 _BYTES = (bytes,)
 
 

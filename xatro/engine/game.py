@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from xatro.engine.avatar import AvatarCalls, View
 from xatro.engine.chance import Chance
+from xatro.engine.commands import Call
 from xatro.engine.events import Event
 from xatro.engine.lifecycle import MatchEnded, TeamsEliminated
 from xatro.engine.settings import Settings
@@ -125,6 +126,14 @@ class Game(AvatarCalls, Generic[StateT, SettingsT]):
 
         `xatro check` calls this on a copy, and requires that the viewer cannot tell.
         """
+
+    def sample_call(self, random: Random) -> Call | None:
+        """A plausible call for `self.actor`, often accepted and sometimes not, or `None`.
+
+        `xatro check` plays with these. A game that is not turn-based must give them; one
+        that is may add what `legal()` does not list. This may read the whole state.
+        """
+        return None
 
     @classmethod
     def display(cls, view: View) -> str:

@@ -8,7 +8,7 @@ from zope.interface import implementer
 
 from xatro.engine import turn_state
 from xatro.engine.avatar import OVER, Cursor, View
-from xatro.engine.commands import IPhase
+from xatro.engine.commands import Call, IPhase
 from xatro.engine.events import events_in
 from xatro.engine.game import Game
 from xatro.engine.refusals import NotYet, Refusal, quoted
@@ -26,8 +26,6 @@ TURN = "Turn"
 WAITING = "Waiting"
 
 Line = Annotated[str, Meta(max_length=1024)]
-Call = tuple[str, Sequence[Any]]
-"""A command's name and arguments."""
 
 StateT = TypeVar("StateT", bound=TurnState)
 SettingsT = TypeVar("SettingsT", bound=TurnSettings)
