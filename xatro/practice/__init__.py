@@ -1,0 +1,1 @@
+"""Offline play, on a simulated clock."""

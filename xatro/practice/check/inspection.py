@@ -1,0 +1,178 @@
+"""The slow checks of one moment: what each viewer gets, and what calls do, tried on copies."""
+
+from collections import Counter
+from random import Random
+
+from xatro.engine import ORGANISER, PUBLIC, TURN, TurnGame, Viewer, World
+from xatro.practice.check.calls import OddCalls, sampled
+from xatro.practice.check.faults import Fault, Promise, running
+from xatro.practice.check.marked import Secrets
+from xatro.practice.check.outputs import (
+    name_of,
+    news,
+    require_plain,
+    require_well_formed,
+    shown,
+    stored,
+)
+from xatro.practice.check.steps import Answer, Inspect, Send, Setup, fork, perform
+from xatro.practice.check.values import brief, contrast, differences
+
+_LINES, _LINES_IF_THOROUGH = 6, 400
+_CALLS, _CALLS_IF_THOROUGH = 10, 40
+_VIEWERS_IF_THOROUGH = 10
+
+_REDRAWN = ("as it is", "redrawn")
+
+
+class Inspector:
+    def __init__(self, setup: Setup, world: World) -> None:
+        self._setup = setup
+        self._world = world
+        self._cursors: Counter[Viewer] = Counter()
+        self.secrets = Secrets()
+        self.odd_calls = OddCalls(world)
+        self.redraws = 0
+        """How many times `redraw` changed something."""
+
+    def legal(self, bot: str) -> list[str]:
+        """The lines of a bot that is in `Turn`."""
+        answer = perform(self._world, Send(bot, "legal"))
+        lines: list[str] = answer.value
+        if answer.events:
+            raise Fault(Promise.REFUSAL, f"legal() emitted {brief(answer.events)}.")
+        if not (isinstance(lines, list | tuple) and set(map(type, lines)) == {str}):
+            raise Fault(Promise.LEGAL, f"{bot} must move, but legal() gives no lines: {answer}")
+        if len(set(lines)) < len(lines):
+            [(line, _)] = Counter(lines).most_common(1)
+            raise Fault(Promise.LEGAL, f"legal() lists {line!r} more than once.")
+        return list(lines)
+
+    def inspect(self, step: Inspect) -> None:
+        world, random = self._world, Random(step.seed)
+        bots = [world.viewer(bot) for bot in world.state.bots.values()]
+        movers = [
+            world.viewer(bot)
+            for bot in world.state.bots.values()
+            if isinstance(world.game, TurnGame) and world.phase(bot) == TURN
+        ]
+        for mover in movers:
+            self._try_lines(str(mover.bot), random, step.thorough)
+        others = [*bots, *map(Viewer, world.state.teams)]
+        if step.thorough:
+            viewers = [PUBLIC, ORGANISER, *movers]
+            viewers += random.sample(others, min(len(others), _VIEWERS_IF_THOROUGH))
+        else:
+            viewers = movers or random.sample(bots, min(len(bots), 1))
+            viewers.append(random.choice([PUBLIC, PUBLIC, ORGANISER, *others[:8], *bots[-2:]]))
+        for viewer in dict.fromkeys(viewers):
+            self._look_as(viewer, random, _CALLS_IF_THOROUGH if step.thorough else _CALLS)
+
+    def _try_lines(self, bot: str, random: Random, thorough: bool) -> None:
+        lines = self.legal(bot)
+        self.odd_calls.remember(lines, random)
+        count = min(len(lines), _LINES_IF_THOROUGH if thorough else _LINES)
+        for place in sorted(random.sample(range(len(lines)), count)):
+            answer = perform(fork(self._setup, self._world), Send(bot, "play", (lines[place],)))
+            if answer.kind in ("refusal", "wait"):
+                raise Fault(Promise.LEGAL, f"legal() gives {bot} {lines[place]!r}, but: {answer}")
+
+    def _look_as(self, viewer: Viewer, random: Random, calls: int) -> None:
+        world = self._world
+        outputs = shown(world, viewer)
+        require_well_formed(outputs, viewer)
+        heard = news(world, viewer, self._cursors[viewer])
+        self._cursors[viewer] += len(heard)
+        redrawn = None
+        if world.state.outcome is None:
+            for told, words in heard:
+                what = f"the event {told['type']}"
+                self.secrets.require_kept(viewer, what, (told, words), stream=True)
+            for name, output in outputs.items():
+                self.secrets.require_kept(viewer, f"the {name}", output)
+            redrawn = self._redrawn(viewer, random)
+        if redrawn is not None:
+            for name, output in shown(redrawn, viewer).items():
+                if found := contrast(name, outputs[name], output, _REDRAWN, strict=True):
+                    raise self._leak(viewer, redrawn, found)
+        if viewer.bot is not None:
+            self._try_calls(viewer, viewer.bot, redrawn, random, calls)
+
+    def _redrawn(self, viewer: Viewer, random: Random) -> World | None:
+        """A match that `viewer` must not be able to tell from this one, if there is another."""
+        copy = fork(self._setup, self._world)
+        with running(f"redraw, for {name_of(viewer)},"):
+            copy.game.redraw(viewer, Random(random.getrandbits(64)))
+        if not any(differences(self._world.state, copy.state)):
+            return None
+        self.redraws += 1
+        return copy
+
+    def _try_calls(
+        self, viewer: Viewer, bot: str, redrawn: World | None, random: Random, count: int
+    ) -> None:
+        calls = [Send(bot, "legal"), Send(bot, "commands")]
+        calls += [self.odd_calls.any(bot, random) for _ in range(count)]
+        if redrawn is not None:
+            calls += filter(None, [sampled(redrawn, bot, random) for _ in range(count // 4)])
+        real = _Bench(self._setup, self._world)
+        other = redrawn and _Bench(self._setup, redrawn)
+        for call in calls:
+            answer = real.ask(call, viewer)
+            # Whoever quotes a key knows it, and may learn whether it is right.
+            if self.secrets.within(call.args) or self._world.state.outcome is not None:
+                continue
+            if answer.kind == "refusal":
+                self.secrets.require_kept(viewer, f"the refusal when {call}", answer.value)
+            if other and redrawn and (found := _tell_apart(answer, other.ask(call))):
+                raise self._leak(viewer, redrawn, f"when {call}, at no cost, {found}")
+
+    def _leak(self, viewer: Viewer, redrawn: World, found: str) -> Fault:
+        change = contrast("state", self._world.state, redrawn.state, _REDRAWN)
+        return Fault(
+            Promise.SECRECY,
+            f"After `redraw`, {name_of(viewer)} can tell: {found}\n"
+            f"The first thing that `redraw` changed: {change}",
+        )
+
+
+class _Bench:
+    """Answers each call as the match would now, and leaves the match as it is."""
+
+    def __init__(self, setup: Setup, world: World) -> None:
+        self._setup = setup
+        self._world = world
+        self._copy: World | None = None
+
+    def ask(self, call: Send, viewer: Viewer | None = None) -> Answer:
+        """With a `viewer`, also check what comes of the call."""
+        copy = self._copy or fork(self._setup, self._world)
+        answer = perform(copy, call)
+        self._copy = None if answer.events else copy
+        if viewer is None:
+            return answer
+        try:
+            require_plain("reply", answer.value)
+            if not answer.events:
+                if found := contrast("state", self._world.state, copy.state, ("before", "after")):
+                    promise = Promise.REPLAY if answer.kind == "reply" else Promise.REFUSAL
+                    raise Fault(promise, f"That emitted nothing, but {found}")
+            elif not all(map(str.isalnum, repr(call.args).translate(_PUNCTUATION))):
+                # Odd text was accepted, so see that it can be stored and drawn.
+                stored(copy.rulebook, answer.events)
+                require_well_formed(shown(copy, viewer), viewer)
+        except Fault as fault:
+            raise Fault(fault.promise, f"Then {call} -> {answer}\n{fault.detail}") from None
+        return answer
+
+
+_PUNCTUATION = str.maketrans("", "", "()[],' -")
+
+
+def _tell_apart(one: Answer, other: Answer) -> str | None:
+    if not (one.free or other.free):
+        return None
+    if one.kind == other.kind == "reply":
+        return contrast("reply", one.value, other.value, _REDRAWN, strict=True)
+    words = ["accepted" if answer.kind == "reply" else str(answer) for answer in (one, other)]
+    return contrast("the answer", words[0], words[1], _REDRAWN)

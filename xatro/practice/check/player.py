@@ -1,0 +1,143 @@
+"""Random play: turns a plan into steps, each chosen in view of the match so far."""
+
+from collections.abc import Callable, Iterator
+from math import inf
+from random import Random
+
+from xatro.engine import OVER, Game, TurnGame
+from xatro.practice.check.calls import sampled
+from xatro.practice.check.faults import Fault, Promise, running
+from xatro.practice.check.plans import Mishap, Plan
+from xatro.practice.check.steps import Create, Forfeit, Inspect, Join, Play, Send, Step, Wait
+from xatro.practice.check.trial import Trial
+
+REAL_TIME_MOVES = 1_200
+TURN_BASED_MOVES = 10_000
+"""After so many moves the teams stop playing, and the clock must end the match."""
+MOVES_IN_ONE_TURN = 1_000
+TIMERS_TO_THE_END = 10_000
+
+_BOTS_PER_TEAM = 4
+_NAMES = ["red", "blue", "green", "gold"]
+_ODD_NAMES = ["irc:<B&b>", "W" * 32, "7", "line:Zoë\"{0}'"]
+
+
+class Player:
+    def __init__(self, trial: Trial, plan: Plan, hurry: Callable[[], bool]) -> None:
+        self._trial = trial
+        self._world = trial.live
+        self._plan = plan
+        self._hurry = hurry
+        self._random = Random(trial.setup.seed)
+        self._turns = isinstance(trial.live.game, TurnGame)
+
+    def steps(self) -> Iterator[Step]:
+        """Each step must be taken before the next is asked for."""
+        random = self._random
+        for step in self._seating():
+            yield step
+            yield Inspect(random.getrandbits(32))
+        yield Inspect(random.getrandbits(32), thorough=True)
+        for number, step in enumerate(self._play()):
+            yield step
+            if random.random() < 4 / (8 + number):
+                yield Inspect(random.getrandbits(32), thorough=random.random() < 0.05)
+        yield from self._run_the_clock_out()
+        yield Inspect(random.getrandbits(32), thorough=True)
+        self._check_ranking()
+
+    def _seating(self) -> Iterator[Step]:
+        plan, seats = self._plan, self._world.seats
+        names = _ODD_NAMES if plan.odd_names else _NAMES
+        teams = [*names, *(f"team{seat}" for seat in range(len(names), seats))][:seats]
+        yield Create()
+        if plan.leaver and seats > 1:
+            leaver = self._random.choice([*teams, "leaver"])
+            yield Join(leaver)
+            yield Send(f"{leaver}/captain", "resign")
+        for seat, team in enumerate(teams):
+            yield Join(team, person=plan.person and self._turns and seat == 1)
+
+    def _play(self) -> Iterator[Step]:
+        world = self._world
+        if not self._turns and type(world.game).sample_call is Game.sample_call:
+            raise Fault(Promise.ENDS, "A game that is not turn-based needs `sample_call`.")
+        turn, turn_began = 0, 0
+        for move in range(TURN_BASED_MOVES if self._turns else REAL_TIME_MOVES):
+            if world.state.outcome is not None or self._hurry():
+                return
+            if self._turns and world.state.turns_counted != turn:
+                turn, turn_began = world.state.turns_counted, move
+            if self._turns and move - turn_began > MOVES_IN_ONE_TURN:
+                raise Fault(Promise.ENDS, f"No turn was counted in {MOVES_IN_ONE_TURN:,} moves.")
+            if world.next_due() <= world.now:
+                yield Wait()
+            elif move in self._plan.mishaps:
+                yield self._mishap(self._plan.mishaps[move])
+            else:
+                yield self._turn_move() if self._turns else self._real_time_move()
+
+    def _mishap(self, mishap: Mishap) -> Step:
+        bot = self._random.choice(list(self._world.state.bots.values()))
+        steps = {"timer": Wait(), "resign": Send(bot.id, "resign"), "crash": Forfeit(bot.team)}
+        return steps[mishap]
+
+    def _turn_move(self) -> Step:
+        trial, random = self._trial, self._random
+        roll = random.random()
+        anyone = random.choice(list(self._world.state.bots))
+        if not trial.movers():
+            return self._sample(anyone) or Wait()
+        bot = trial.movers()[0] if random.random() < 0.7 else anyone
+        if roll < 0.03:
+            return Wait(random.choice([0.001, 0.1, 0.5]))
+        if roll < 0.08:
+            return trial.inspector.odd_calls.line(bot, random)
+        if roll < 0.25 and (call := self._sample(bot)):
+            return call
+        lines = trial.legal()
+        if random.random() < 0.5:
+            # Else a game's many walls or targets would crowd out its few moves and cards.
+            initial = random.choice(sorted({line[:1] for line in lines}))
+            lines = [line for line in lines if line[:1] == initial]
+        return Play(random.choice(lines))
+
+    def _real_time_move(self) -> Step:
+        world, random = self._world, self._random
+        roll = random.random()
+        if roll < 0.1:
+            return Wait(random.choice([0.002, 0.05, 0.3, 1]))
+        if roll < 0.15:
+            with running("bots_per_team"):
+                room = min(world.game.bots_per_team(), _BOTS_PER_TEAM)
+            team = random.choice(world.state.teams)
+            size = sum(bot.team == team for bot in world.state.bots.values())
+            if size < room:
+                return Join(team, f"bot{size}")
+        bots = world.state.bots
+        playing = [id for id, bot in bots.items() if world.phase(bot) != OVER]
+        return self._sample(random.choice(playing or list(bots))) or Wait(0.05)
+
+    def _sample(self, bot: str) -> Send | None:
+        call = sampled(self._world, bot, self._random)
+        self._trial.require_unchanged("sample_call")
+        return call
+
+    def _run_the_clock_out(self) -> Iterator[Step]:
+        world = self._world
+        for _ in range(TIMERS_TO_THE_END):
+            if world.state.outcome is not None:
+                return
+            if world.next_due() != inf:
+                yield Wait()
+            elif movers := self._trial.movers():
+                yield Send(movers[0], "resign")  # A person has no clock to run out.
+            else:
+                raise Fault(Promise.ENDS, "If no team acts now, no timer ends the match.")
+        raise Fault(Promise.ENDS, f"{TIMERS_TO_THE_END:,} timers fired, and the match goes on.")
+
+    def _check_ranking(self) -> None:
+        state = self._world.state
+        ranked = [team for group in state.outcome.ranking for team in group]
+        if sorted(ranked) != sorted(state.teams):
+            raise Fault(Promise.ENDS, f"The teams are {state.teams}, but it ranks {ranked}.")

@@ -1,0 +1,153 @@
+"""`check_game`: has Hypothesis look for a match that breaks a promise."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import islice
+from math import inf
+from time import monotonic
+from typing import Any
+
+import hypothesis
+from hypothesis import strategies as st
+
+from xatro.engine import Event, GameType, derive_seed, make_settings, rulebook
+from xatro.practice.check.plans import Plan, families, plans
+from xatro.practice.check.player import Player
+from xatro.practice.check.report import Failure, Report
+from xatro.practice.check.shrinking import run, shorten
+from xatro.practice.check.steps import Setup
+from xatro.practice.check.trial import Trial
+
+MATCHES = 200
+SECONDS = 15.0
+"""Unless a number of matches is asked for, the search stops at whichever comes first."""
+SHRINK_SECONDS = 10.0
+
+_SIMPLER_PLANS = 30
+
+
+def check_game(
+    game: GameType,
+    *,
+    matches: int | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> Report:
+    """Play random matches of `game`, and report the smallest that breaks a promise.
+
+    `settings` holds for every match; the others vary. Raises `Refusal` if they are not valid,
+    and `BadGame` if the game's declarations do not fit together.
+    """
+    if seconds is None:
+        seconds = SECONDS if matches is None else inf
+    make_settings(rulebook(game).settings_type, settings or {})
+    search = _Search(game, seed)
+    kinds = families(game, settings or {})
+    weights = [3 * len(kinds), 6 * len(kinds), *[4] * (len(kinds) - 2)]
+    for entries, weight, count in zip(
+        kinds, weights, _shares(matches or MATCHES, weights), strict=True
+    ):
+        if count and search.report.failure is None:
+            search.explore(entries, count, seconds * weight / sum(weights))
+    return search.finish()
+
+
+def _shares(total: int, weights: list[int]) -> list[int]:
+    """One each, as far as `total` goes, and the rest by weight."""
+    spare = max(0, total - len(weights))
+    shares = [(n < total) + spare * weight // sum(weights) for n, weight in enumerate(weights)]
+    shares[1] += total - sum(shares)
+    return shares
+
+
+def _after(seconds: float) -> Callable[[], bool]:
+    deadline = monotonic() + seconds
+    return lambda: monotonic() > deadline
+
+
+class _Broken(Exception):
+    """Tells Hypothesis that a plan failed."""
+
+
+class _Enough(BaseException):
+    """Stops Hypothesis, which has no limit on time of its own."""
+
+
+class _Search:
+    def __init__(self, game: GameType, seed: int) -> None:
+        self._game = game
+        self._seed = seed
+        self._seen: set[type[Event]] = set()
+        self._attempts_left = _SIMPLER_PLANS
+        self.report = Report(game.name)
+
+    def explore(
+        self, entries: st.SearchStrategy[dict[str, Any]], matches: int, seconds: float
+    ) -> None:
+        self._hurry = _after(seconds)
+        # Asked again about a plan, answer alike, even for a game that does not repeat itself.
+        verdicts: dict[str, bool] = {}
+
+        @hypothesis.seed(self._seed)
+        @hypothesis.settings(
+            max_examples=2 * matches,
+            database=None,
+            deadline=None,
+            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            report_multiple_bugs=False,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(plans(entries))
+        def keeps_its_promises(plan: Plan) -> None:
+            key = repr(plan)
+            if key not in verdicts:
+                spent = (
+                    self._attempts_left <= 0 if self.report.failure else len(verdicts) >= matches
+                )
+                if spent or (verdicts and self._hurry()):
+                    raise _Enough
+                verdicts[key] = self._fails(plan)
+            if verdicts[key]:
+                raise _Broken
+
+        with suppress(_Broken, _Enough):
+            keeps_its_promises()
+
+    def finish(self) -> Report:
+        report = self.report
+        if report.failure is not None:
+            setup = self._setup(report.failure.entries, report.failure.seed)
+            report.failure = shorten(setup, report.failure, _after(SHRINK_SECONDS * 0.7))
+        unseen = [event for event in self._game.events if event not in self._seen]
+        report.unseen_events = [str(event.__struct_config__.tag) for event in unseen]
+        return report
+
+    def _setup(self, entries: Mapping[str, Any], seed: int) -> Setup:
+        return Setup(self._game, make_settings(rulebook(self._game).settings_type, entries), seed)
+
+    def _fails(self, plan: Plan) -> bool:
+        """Play a plan. Once a match has failed, only one that fails alike and as soon counts."""
+        report, best = self.report, self.report.failure
+        seed = int.from_bytes(derive_seed(self._seed, repr(plan))[:3])
+        trial = Trial(self._setup(plan.entries, seed))
+        limit = None if best is None else len(best.steps)
+        failure: Failure | None = run(
+            trial, plan.entries, lambda: islice(Player(trial, plan, self._hurry).steps(), limit)
+        )
+        if best is not None:
+            self._attempts_left -= 1
+            if failure is None or failure.promise is not best.promise:
+                return False
+        elif failure is None:
+            report.matches += 1
+            report.steps += len(trial.transcript)
+            report.redraws += trial.inspector.redraws
+            report.endings[trial.live.state.outcome.reason] += 1
+            self._seen.update(map(type, trial.live.log.events))
+            return False
+        else:
+            self._hurry = _after(SHRINK_SECONDS * 0.3)
+        report.failure = failure
+        return True
