@@ -1,0 +1,300 @@
+"""One hosted match: its world, its clock, its timer and who is attached to it.
+
+Invariants:
+
+- Every step that emits is appended to the journal before anything else happens.
+- `committed` events are on disk. While the log is longer, the match is dirty, and every
+  answer about it, reads and refusals included, is held for the next commit.
+- The match's clock runs only while the match can be played. After a restart or a failed
+  commit it resumes from the last stored event.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.interfaces import IDelayedCall
+
+from xatro.engine import (
+    EVERYONE,
+    ORGANISER,
+    PUBLIC,
+    Bot,
+    GameBug,
+    NotYet,
+    Refusal,
+    Viewer,
+    World,
+)
+from xatro.host.avatar import Avatar
+from xatro.host.receipts import read_receipt, write_receipt
+from xatro.host.session import Reply, Session
+from xatro.host.subscription import Listener, Subscription
+from xatro.journal import Entry, Header, Result
+
+if TYPE_CHECKING:
+    from xatro.host.host import Host
+
+TIMERS_AT_ONCE = 256
+"""When more are overdue, the match's clock waits for them, and the server does not."""
+
+_RETRY_SECONDS = 0.25
+
+
+class Match:
+    def __init__(
+        self, host: "Host", header: Header, world: World, entries: Sequence[Entry] | None = None
+    ) -> None:
+        """`entries` are those that `world` was folded from; a new match has none."""
+        self.host = host
+        self.header = header
+        self.id = world.id
+        self.world = world
+        self.committed = len(world.log)
+        self.stored = entries is not None
+        self.dirty = False
+        self.finished = world.state.outcome is not None
+        """Whether the end is on disk."""
+        self.avatars: dict[str, Avatar] = {}
+        self.subscriptions: dict[Subscription, None] = {}
+        self.deserted_since = host.clock.seconds()
+        self._origin = self.deserted_since - world.now
+        self._due = inf
+        self._alarm: IDelayedCall | None = None
+        self._alarm_due = inf
+        self._crashes = 0
+        self._commands: Counter[str] = Counter()
+        self._receipts: dict[tuple[str, int], tuple[int, str]] = {}
+        for entry in entries or ():
+            if entry.bot is not None:
+                self._commands[entry.bot.partition("/")[0]] += 1
+                if entry.number is not None and entry.reply is not None:
+                    self._receipts[entry.bot, entry.number] = entry.seq, entry.reply
+        self._set_alarm()
+
+    @property
+    def audience(self) -> Viewer:
+        """The viewer that a visitor is during play."""
+        return ORGANISER if self.header.in_full_view else PUBLIC
+
+    def now(self) -> float:
+        """The match's clock, once every timer that is due has fired."""
+        now = self.host.clock.seconds() - self._origin
+        return now if now < self._due else self._fire_timers(now)
+
+    def answer(self, reply: Reply, result: Any) -> None:
+        """Send a result that has seen this match, as soon as all that it saw is on disk."""
+        if self.dirty:
+            self.host.held.append((reply, result))
+        else:
+            reply(result)
+
+    # Steps.
+
+    def begin(self) -> None:
+        """Record the events of the world's creation."""
+        self.host.journal.open_match(self.header)
+        self.host.touch(self)
+        if len(self.world.log):
+            try:
+                self._record(0)
+            except GameBug:
+                self._void()
+
+    def join(
+        self,
+        session: Session,
+        team: str,
+        name: str = "captain",
+        listener: Listener | None = None,
+        *,
+        person: bool = False,
+    ) -> Avatar:
+        """Seat a bot or find it again, replacing its older avatar. Send this with `answer`."""
+        world, now = self.world, self.now()
+        known = world.find_bot(team, name)
+        viewer = world.viewer(known or Bot(f"{team}/{name}", team, name))
+        cursor = 0 if listener is None else len(world.log.places(viewer))
+        bot = self._step(lambda: world.join(now, team, name, person=person))
+        if bot.id in self.avatars:
+            self.avatars[bot.id].detach()
+        avatar = self.avatars[bot.id] = Avatar(self, session, bot)
+        if listener is not None and not self.finished:
+            avatar.subscription = Subscription(self, viewer, listener, cursor)
+        if self.dirty:
+            self.host.fresh_avatars.append(avatar)
+        return avatar
+
+    def perform(
+        self,
+        bot: Bot,
+        name: str,
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any] | None,
+        number: int | None,
+        reply: Reply,
+    ) -> bool:
+        """Run a command and arrange its answer; or give `False` if it has to wait."""
+        if number is not None and (bot.id, number) in self._receipts:
+            self.answer(reply, read_receipt(self._receipts[bot.id, number][1]))
+            return True
+        now, world = self.now(), self.world
+        start = len(world.log.events)
+        try:
+            try:
+                result = world.call(now, bot, name, args, kwargs)
+            except Refusal as refusal:
+                result = refusal.with_traceback(None)
+            if len(world.log.events) == start:
+                self.answer(reply, result)
+                return True
+            self._record(start, bot, number, result)
+        except NotYet:
+            return False
+        except GameBug:
+            self.answer(reply, self._crashed())
+            return True
+        self.host.held.append((reply, result))
+        self._wake(start)
+        self._commands[bot.team] += 1
+        if self._commands[bot.team] >= self.host.limits.commands_per_team:
+            self.forfeit(bot.team, "too-many-commands")
+        return True
+
+    def forfeit(self, team: str, reason: str) -> None:
+        now = self.now()
+        try:
+            self._step(lambda: self.world.forfeit(now, team, reason))
+        except Refusal:
+            self.abort("void")
+
+    def abort(self, reason: str, ranking: Iterable[Iterable[str]] = ()) -> None:
+        """End the match, if it has not ended, without asking the rules."""
+        now = self.host.clock.seconds() - self._origin
+        self._step(lambda: self.world.abort(now, reason, ranking))
+
+    def vacate(self, avatar: Avatar) -> None:
+        del self.avatars[avatar.bot.id]
+        self.deserted_since = self.host.clock.seconds()
+
+    # The host's part.
+
+    def mark_committed(self) -> None:
+        self.committed = len(self.world.log.events)
+        self.stored, self.dirty = True, False
+        self.finished = self.world.state.outcome is not None
+
+    def roll_back(self) -> None:
+        """The commit failed: be what the journal says again."""
+        self.dirty = False
+        self.world.rewind(self.committed)
+        self._origin = self.host.clock.seconds() - self.world.now
+        self._receipts = {k: v for k, v in self._receipts.items() if v[0] < self.committed}
+        self.stop_alarm()
+        if self.stored:
+            self._set_alarm(_RETRY_SECONDS)
+
+    def stop_alarm(self) -> None:
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self._alarm, self._alarm_due = None, inf
+
+    # The write path.
+
+    def _step(self, action: Callable[[], Any]) -> Any:
+        start = len(self.world.log)
+        try:
+            result = action()
+            if len(self.world.log) > start:
+                self._record(start)
+                self._wake(start)
+        except GameBug:
+            raise self._crashed() from None
+        return result
+
+    def _record(
+        self, start: int, bot: Bot | None = None, number: int | None = None, result: Any = None
+    ) -> None:
+        world, host = self.world, self.host
+        receipt = None if number is None else write_receipt(result)
+        events = world.log.events[start:]
+        try:
+            host.journal.append(
+                self.header.id, start, world.now, events, bot.id if bot else None, number, receipt
+            )
+        except (TypeError, ValueError) as error:
+            world.rewind(start)
+            raise GameBug(f"the events after {start} cannot be stored") from error
+        if bot is not None and number is not None and receipt is not None:
+            self._receipts[bot.id, number] = start, receipt
+        if not self.dirty:
+            host.touch(self)
+        state = world.state
+        if state.outcome is None:
+            self._set_alarm()
+        else:
+            result = Result(tuple(state.teams), state.outcome, host.clock.seconds())
+            host.journal.close_match(self.header.id, result)
+            self._due = inf
+            self.stop_alarm()
+
+    def _wake(self, start: int) -> None:
+        """Retry the waiting calls of each bot that was told of an event since `start`."""
+        told = self.world.log.audiences[start:]
+        everyone = EVERYONE in told
+        for avatar in [avatar for avatar in self.avatars.values() if avatar.waiting]:
+            if everyone or avatar.bot.id in told or avatar.bot.team in told:
+                avatar.retry()
+        if start >= self.host.limits.events_per_match and self.world.state.outcome is None:
+            self.abort("too-long")
+
+    def _crashed(self) -> Refusal:
+        self.host.report_bug(self)
+        self._crashes += 1
+        if self._crashes == self.host.limits.crashes_per_match:
+            self.abort("void")
+        return Refusal("game-bug", "the game's own code failed; nothing changed, and it is logged")
+
+    def _void(self) -> None:
+        self.host.report_bug(self)
+        self.abort("void")
+
+    # Timers.
+
+    def _set_alarm(self, soonest: float = 0) -> None:
+        """Most moves push the deadline back, so an alarm that is early is left to ring."""
+        due = self._due = self.world.next_due()
+        if due < self._alarm_due:
+            self.stop_alarm()
+            clock = self.host.clock
+            self._alarm_due = due
+            delay = max(soonest, self._origin + due - clock.seconds())
+            self._alarm = clock.callLater(delay, self._ring)
+
+    def _ring(self) -> None:
+        due, self._alarm, self._alarm_due = self._alarm_due, None, inf
+        # Rounding can leave the clock a hair short of the time that the alarm was set for.
+        self._fire_timers(max(due, self.host.clock.seconds() - self._origin))
+        self._set_alarm()
+
+    def _fire_timers(self, now: float) -> float:
+        world, first = self.world, len(self.world.log)
+        for _ in range(TIMERS_AT_ONCE):
+            if self._due > now:
+                break
+            start = len(world.log)
+            try:
+                world.fire_timer()
+                self._record(start)
+            except GameBug:
+                self._void()
+        if self._due <= now:
+            self._origin += now - world.now
+            now = world.now
+        if len(world.log) > first:
+            # A retried call asks the time, and must not set off the timers left over.
+            self._due = inf
+            self._wake(first)
+            self._due = world.next_due()
+        return now

@@ -1,0 +1,41 @@
+"""Teams' and bots' names.
+
+A name from elsewhere (`bot:strong`, `irc:Bob`) has a prefix and a colon, which no
+registered team's can have, so it can never pass for one.
+"""
+
+import re
+
+from xatro.engine import Refusal, quoted
+
+ORGANISER_NAME = "organiser"
+HOUSE_PREFIX = "bot:"
+
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
+_RESERVED = ("public", ORGANISER_NAME)
+
+
+def check_name(name: str, kind: str) -> None:
+    if not _NAME.fullmatch(name):
+        rule = "1 to 32 letters, digits, - or _"
+        raise Refusal("bad-name", f"a {kind}'s name is {rule}, not {quoted(name)}")
+    if name.lower() in _RESERVED:
+        raise Refusal("bad-name", f"{name} is reserved; choose another name")
+
+
+def suggest_name(text: str) -> str:
+    """A legal name close to `text`, with room left for a number."""
+    name = re.sub(r"[^A-Za-z0-9_-]+", "-", text)[:28].strip("-") or "team"
+    return f"{name}-1" if name.lower() in _RESERVED else name
+
+
+def numbered(names: list[str]) -> list[str]:
+    """The names, with `-2`, `-3` and so on added to repeats, whatever their case."""
+    unique: dict[str, str] = {}
+    for name in names:
+        candidate, copy = name, 1
+        while candidate.lower() in unique:
+            copy += 1
+            candidate = f"{name}-{copy}"
+        unique[candidate.lower()] = candidate
+    return list(unique.values())

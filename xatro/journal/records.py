@@ -1,0 +1,138 @@
+"""What a journal holds, and the contract between it and the host."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import msgspec
+from msgspec import Struct
+
+from xatro.engine import Event, GameType, Outcome, World, rulebook
+
+
+class Damaged(Exception):
+    """One stored match cannot be read back. The others are unharmed."""
+
+
+class Header(Struct, frozen=True):
+    """What is fixed when a match is made."""
+
+    id: int
+    game: str
+    settings: dict[str, Any]
+    """Every setting, so that a later change of default cannot change a stored match."""
+    seed: bytes
+    created: float
+    """Seconds since the epoch."""
+    creator: str = ""
+    reserved: tuple[str, ...] = ()
+    drop_in: bool = False
+    """Opened by a `join` by game name, and so open to the next such join."""
+    in_full_view: bool = False
+    """The public sees everything, even during play."""
+    label: str = ""
+    """For whatever made the match, such as a contest, to know it again."""
+
+
+class Entry(NamedTuple):
+    """One step of a match."""
+
+    seq: int
+    """The place in the log of its first event."""
+    at: float
+    events: bytes | str
+    """A JSON array."""
+    bot: str | None = None
+    """Whose command this was, if anyone's."""
+    number: int | None = None
+    reply: str | None = None
+    """A numbered call's answer, as `repr` writes plain data."""
+
+
+class Result(Struct, frozen=True):
+    """What can be said of a finished match without reading its events."""
+
+    teams: tuple[str, ...]
+    outcome: Outcome
+    ended: float
+    """Seconds since the epoch."""
+
+
+class Journal(Protocol):
+    """Writes wait in memory until `commit`. Reads see only what has been committed."""
+
+    def open_match(self, header: Header) -> None: ...
+
+    def append(
+        self,
+        match: int,
+        seq: int,
+        at: float,
+        events: Sequence[Event],
+        bot: str | None = None,
+        number: int | None = None,
+        reply: str | None = None,
+    ) -> None:
+        """Raises, and keeps nothing, if the events cannot be encoded."""
+
+    def close_match(self, match: int, result: Result) -> None: ...
+
+    def commit(self) -> None:
+        """Sync every waiting write, or drop them all and raise `StorageError`."""
+
+    def last_id(self) -> int: ...
+
+    def unfinished(self) -> list[int]:
+        """Oldest first."""
+
+    def finished(self, limit: int, before: int | None = None) -> list[tuple[Header, Result]]:
+        """Newest first."""
+
+    def header(self, match: int) -> Header | None: ...
+
+    def entries(self, match: int) -> list[Entry]: ...
+
+
+class Unrecorded:
+    """The journal of offline play, where a match's own log is record enough."""
+
+    def open_match(self, header: Header) -> None:
+        pass
+
+    def append(self, *entry: Any, **named: Any) -> None:
+        pass
+
+    def close_match(self, match: int, result: Result) -> None:
+        pass
+
+    def commit(self) -> None:
+        pass
+
+    def last_id(self) -> int:
+        return 0
+
+    def unfinished(self) -> list[int]:
+        return []
+
+    def finished(self, limit: int, before: int | None = None) -> list[tuple[Header, Result]]:
+        return []
+
+    def header(self, match: int) -> Header | None:
+        return None
+
+    def entries(self, match: int) -> list[Entry]:
+        return []
+
+
+def load_world(game: GameType, header: Header, entries: Iterable[Entry]) -> World:
+    """Fold a stored match, or raise `Damaged`."""
+    book = rulebook(game)
+    try:
+        settings = msgspec.convert(header.settings, book.settings_type)
+        world = World(game, settings, header.seed, id=str(header.id), reserved=header.reserved)
+        for entry in entries:
+            if entry.seq != len(world.log):
+                raise ValueError(f"events {len(world.log)} to {entry.seq - 1} are missing")
+            world.replay(entry.at, book.decode_events(entry.events))
+    except Exception as error:  # A game's `apply` can raise anything at damaged data.
+        raise Damaged(f"{type(error).__name__}: {error}") from error
+    return world

@@ -1,0 +1,118 @@
+"""The journal on disk: one synced transaction for all that a reactor turn wrote."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from xatro.engine import Event
+from xatro.journal.database import copy_database, open_database, storage_errors
+from xatro.journal.records import Damaged, Entry, Header, Result
+
+SCHEMA = [
+    """
+    CREATE TABLE matches (id INTEGER PRIMARY KEY, header BLOB NOT NULL, result BLOB);
+    CREATE INDEX unfinished ON matches (id) WHERE result IS NULL;
+    CREATE TABLE entries (
+        match INTEGER NOT NULL,
+        seq INTEGER NOT NULL,
+        at REAL NOT NULL,
+        events BLOB NOT NULL,
+        bot TEXT,
+        number INTEGER,
+        reply TEXT,
+        PRIMARY KEY (match, seq)
+    ) WITHOUT ROWID
+    """
+]
+
+_encode = msgspec.json.Encoder().encode
+
+
+class SQLiteJournal:
+    """A `Journal` in one file. With `create` off it only reads, beside a running server."""
+
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self._path = path
+        self._database = open_database(path, SCHEMA, create=create)
+        self._opened: list[tuple[int, bytes]] = []
+        self._entries: list[tuple[Any, ...]] = []
+        self._closed: list[tuple[bytes, int]] = []
+
+    def close(self) -> None:
+        self._database.close()
+
+    def copy_to(self, target: Path) -> None:
+        copy_database(self._database, target)
+
+    def open_match(self, header: Header) -> None:
+        self._opened.append((header.id, _encode(header)))
+
+    def append(
+        self,
+        match: int,
+        seq: int,
+        at: float,
+        events: Sequence[Event],
+        bot: str | None = None,
+        number: int | None = None,
+        reply: str | None = None,
+    ) -> None:
+        self._entries.append((match, seq, at, _encode(events), bot, number, reply))
+
+    def close_match(self, match: int, result: Result) -> None:
+        self._closed.append((_encode(result), match))
+
+    def commit(self) -> None:
+        opened, entries, closed = self._opened, self._entries, self._closed
+        self._opened, self._entries, self._closed = [], [], []
+        with storage_errors(self._path), self._database as database:
+            if opened:
+                database.executemany("INSERT INTO matches VALUES (?, ?, NULL)", opened)
+            database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", entries)
+            if closed:
+                database.executemany("UPDATE matches SET result = ? WHERE id = ?", closed)
+
+    def last_id(self) -> int:
+        return self._read("SELECT max(id) FROM matches")[0][0] or 0
+
+    def unfinished(self) -> list[int]:
+        rows = self._read("SELECT id FROM matches WHERE result IS NULL ORDER BY id")
+        return [id for (id,) in rows]
+
+    def finished(self, limit: int, before: int | None = None) -> list[tuple[Header, Result]]:
+        rows = self._read(
+            "SELECT header, result FROM matches WHERE result IS NOT NULL AND id < ?"
+            " ORDER BY id DESC LIMIT ?",
+            2**62 if before is None else before,
+            limit,
+        )
+        found = []
+        for header, result in rows:
+            try:
+                found.append((_decode(header, Header), _decode(result, Result)))
+            except Damaged:
+                continue  # Asking for that match by its id says what is wrong with it.
+        return found
+
+    def header(self, match: int) -> Header | None:
+        rows = self._read("SELECT header FROM matches WHERE id = ?", match)
+        return _decode(rows[0][0], Header) if rows else None
+
+    def entries(self, match: int) -> list[Entry]:
+        query = (
+            "SELECT seq, at, events, bot, number, reply FROM entries WHERE match = ? ORDER BY seq"
+        )
+        return list(map(Entry._make, self._read(query, match)))
+
+    def _read(self, query: str, *parameters: int) -> list[Any]:
+        with storage_errors(self._path):
+            return self._database.execute(query, parameters).fetchall()
+
+
+def _decode(stored: bytes, kind: type) -> Any:
+    try:
+        return msgspec.json.decode(stored, type=kind)
+    except (ValueError, TypeError) as error:
+        raise Damaged(f"its {kind.__name__.lower()} cannot be read: {error}") from error

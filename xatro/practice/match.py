@@ -1,0 +1,80 @@
+"""One offline match between bots, which a seed repeats exactly."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from xatro.client.failure import BotFailure
+from xatro.client.loading import load_bot
+from xatro.client.program import Play, Program, Stepped
+from xatro.engine import GameType, Outcome, World, derive_seed
+from xatro.host.names import numbered, suggest_name
+from xatro.journal import Header
+from xatro.practice.simulation import Simulation
+
+BotSource = str | Path | Play
+"""A built-in bot's name, a file, or a `play` function."""
+
+
+class MatchResult(Struct):
+    teams: list[str]
+    """In seat order, which is the order in which the bots were given."""
+    outcome: Outcome
+    header: Header
+    world: World
+    failures: dict[str, BotFailure]
+    """Why each bot that failed did so."""
+    bugs: list[str]
+    """Tracebacks from the game's own code."""
+
+
+def team_names(bots: Sequence[BotSource]) -> list[str]:
+    """A team is named after its bot's file or function."""
+    stems = [Path(bot).stem if isinstance(bot, str | Path) else bot.__name__ for bot in bots]
+    return numbered([suggest_name(stem) for stem in stems])
+
+
+def play_match(
+    game: GameType,
+    bots: Sequence[BotSource],
+    *,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> MatchResult:
+    """Play in this process. Raises `Refusal` for bad settings or a bot that cannot load."""
+    # For the bot that calls `random.choice` where it should call `turn.random.choice`.
+    random.seed(derive_seed(seed, "random module"))
+    plays = [load_bot(game, str(bot)) if isinstance(bot, str | Path) else bot for bot in bots]
+    return run_match(
+        game,
+        team_names(bots),
+        lambda seat, team, bot_seed: Program(plays[seat], team, bot_seed),
+        seed=seed,
+        settings=settings,
+    )
+
+
+def run_match(
+    game: GameType,
+    teams: Sequence[str],
+    start: Callable[[int, str, bytes], Stepped],
+    *,
+    seed: int,
+    settings: Mapping[str, Any] | None = None,
+    people: Sequence[str] = (),
+) -> MatchResult:
+    """Play between the programs that `start(seat, team, seed)` gives."""
+    programs = {
+        team: start(seat, team, derive_seed(seed, f"seat {seat}"))
+        for seat, team in enumerate(teams)
+    }
+    simulation = Simulation(game, programs, derive_seed(seed, "match"), settings, people)
+    simulation.run()
+    match = simulation.match
+    outcome = match.world.state.outcome
+    return MatchResult(
+        list(teams), outcome, match.header, match.world, simulation.failures, simulation.host.bugs
+    )
