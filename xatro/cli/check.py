@@ -4,7 +4,6 @@ import click
 
 from xatro.catalog import find_game
 from xatro.engine import BadGame, read_setting, rulebook
-from xatro.practice.check import check_game
 
 
 @click.command()
@@ -31,6 +30,8 @@ def check(
     Plays random matches of GAME, looking for crashes, leaked secrets, and matches that do not
     end, replay or repeat. Exits 1 with the smallest failing match that it finds.
     """
+    from xatro.practice.check import check_game  # Hypothesis is slow to import.
+
     try:
         game = find_game(name)
         kind = rulebook(game).settings_type

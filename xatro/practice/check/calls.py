@@ -26,6 +26,7 @@ _ODD_WORDS = [
     "/",
 ]
 _ODD_VALUES: list[Any] = [None, True, -1, 10**30, 1.5, "", "x", b"\xff", [], [1, "a"], {"a": 1}]
+_NUMBERS: list[int] = [*range(4), *range(-1, 13), -1, 10**6, 10**30]
 _KEPT_LINES = 200
 
 
@@ -119,7 +120,7 @@ class OddCalls:
 
 
 def _number(random: Random) -> int:
-    return random.choice([*range(4), *range(-1, 13), -1, 10**6, 10**30])
+    return random.choice(_NUMBERS)
 
 
 @cache

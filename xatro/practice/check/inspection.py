@@ -1,5 +1,6 @@
 """The slow checks of one moment: what each viewer gets, and what calls do, tried on copies."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -10,18 +11,20 @@ from xatro.practice.check.marked import Secrets
 from xatro.practice.check.outputs import (
     name_of,
     news,
+    require_full_ranking,
     require_plain,
     require_well_formed,
     shown,
     stored,
 )
-from xatro.practice.check.steps import Answer, Inspect, Send, Setup, fork, perform
+from xatro.practice.check.steps import Answer, Inspect, Send, Setup, Step, Wait, fork, perform
 from xatro.practice.check.values import brief, contrast, differences
 
 _LINES, _LINES_IF_THOROUGH = 6, 400
 _CALLS, _CALLS_IF_THOROUGH = 10, 40
 _VIEWERS_IF_THOROUGH = 10
 
+_ODD_TEXT = re.compile(r"[<&\\{]")
 _REDRAWN = ("as it is", "redrawn")
 
 
@@ -67,6 +70,11 @@ class Inspector:
             viewers.append(random.choice([PUBLIC, PUBLIC, ORGANISER, *others[:8], *bots[-2:]]))
         for viewer in dict.fromkeys(viewers):
             self._look_as(viewer, random, _CALLS_IF_THOROUGH if step.thorough else _CALLS)
+        if bots and world.state.outcome is None:
+            bot = str(random.choice([*movers, random.choice(bots)]).bot)
+            mishaps = [Wait(), Send(bot, "resign")]
+            for mishap in mishaps if step.thorough else random.sample(mishaps, 1):
+                _Bench(self._setup, world).ask(mishap, random.choice(viewers), draw=True)
 
     def _try_lines(self, bot: str, random: Random, thorough: bool) -> None:
         lines = self.legal(bot)
@@ -116,15 +124,22 @@ class Inspector:
         if redrawn is not None:
             calls += filter(None, [sampled(redrawn, bot, random) for _ in range(count // 4)])
         real = _Bench(self._setup, self._world)
-        other = redrawn and _Bench(self._setup, redrawn)
+        other = _Bench(self._setup, redrawn or self._world)
         for call in calls:
-            answer = real.ask(call, viewer)
+            answer = real.ask(call, viewer, draw=bool(_ODD_TEXT.search(repr(call.args))))
             # Whoever quotes a key knows it, and may learn whether it is right.
             if self.secrets.within(call.args) or self._world.state.outcome is not None:
                 continue
             if answer.kind == "refusal":
                 self.secrets.require_kept(viewer, f"the refusal when {call}", answer.value)
-            if other and redrawn and (found := _tell_apart(answer, other.ask(call))):
+            if redrawn is None:
+                continue
+            try:
+                found = _tell_apart(answer, other.ask(call))
+            except Fault as fault:
+                detail = f"After `redraw` for {bot}, which must leave a state that can be played:"
+                raise Fault(fault.promise, f"{detail}\n{fault.detail}") from None
+            if found:
                 raise self._leak(viewer, redrawn, f"when {call}, at no cost, {found}")
 
     def _leak(self, viewer: Viewer, redrawn: World, found: str) -> Fault:
@@ -144,29 +159,26 @@ class _Bench:
         self._world = world
         self._copy: World | None = None
 
-    def ask(self, call: Send, viewer: Viewer | None = None) -> Answer:
-        """With a `viewer`, also check what comes of the call."""
+    def ask(self, step: Step, viewer: Viewer | None = None, *, draw: bool = False) -> Answer:
+        """With a `viewer`, check what comes of the step; with `draw`, its view afterwards too."""
         copy = self._copy or fork(self._setup, self._world)
-        answer = perform(copy, call)
+        answer = perform(copy, step)
         self._copy = None if answer.events else copy
         if viewer is None:
             return answer
         try:
             require_plain("reply", answer.value)
-            if not answer.events:
-                if found := contrast("state", self._world.state, copy.state, ("before", "after")):
-                    promise = Promise.REPLAY if answer.kind == "reply" else Promise.REFUSAL
-                    raise Fault(promise, f"That emitted nothing, but {found}")
-            elif not all(map(str.isalnum, repr(call.args).translate(_PUNCTUATION))):
-                # Odd text was accepted, so see that it can be stored and drawn.
+            if answer.events:
                 stored(copy.rulebook, answer.events)
-                require_well_formed(shown(copy, viewer), viewer)
+                require_full_ranking(copy)
+                if draw:
+                    require_well_formed(shown(copy, viewer), viewer)
+            elif found := contrast("state", self._world.state, copy.state, ("before", "after")):
+                promise = Promise.REPLAY if answer.kind == "reply" else Promise.REFUSAL
+                raise Fault(promise, f"That emitted nothing, but {found}")
         except Fault as fault:
-            raise Fault(fault.promise, f"Then {call} -> {answer}\n{fault.detail}") from None
+            raise Fault(fault.promise, f"Then {step} -> {answer}\n{fault.detail}") from None
         return answer
-
-
-_PUNCTUATION = str.maketrans("", "", "()[],' -")
 
 
 def _tell_apart(one: Answer, other: Answer) -> str | None:

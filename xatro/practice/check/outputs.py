@@ -7,7 +7,7 @@ import msgspec
 
 from xatro.engine import Event, Rulebook, Told, Viewer, World
 from xatro.practice.check.faults import Fault, Promise, running
-from xatro.practice.check.values import brief, contrast, spell, unplain
+from xatro.practice.check.values import brief, contrast, sets_in, spell, unplain
 
 
 def name_of(viewer: Viewer) -> str:
@@ -17,6 +17,14 @@ def name_of(viewer: Viewer) -> str:
 def require_plain(root: str, value: Any, context: str = "") -> None:
     if found := unplain(value):
         raise Fault(Promise.PLAIN, f"{context}{spell(root, found[0])} {found[1]}.")
+
+
+def require_full_ranking(world: World) -> None:
+    state = world.state
+    if state.outcome is not None and state.started:
+        ranked = [team for group in state.outcome.ranking for team in group]
+        if sorted(ranked) != sorted(state.teams):
+            raise Fault(Promise.ENDS, f"The teams are {state.teams}, but it ranks {ranked}.")
 
 
 def stored(rules: Rulebook, events: list[Event]) -> list[Event]:
@@ -39,6 +47,10 @@ def shown(world: World, viewer: Viewer) -> dict[str, Any]:
     game, who = world.rulebook.game, name_of(viewer)
     with running(f"The view for {who}"):
         view = world.snapshot(viewer)
+        unordered = next(sets_in(world.view(viewer)), None)
+    if unordered is not None:
+        where = spell("view", unordered)
+        raise Fault(Promise.PLAIN, f"For {who}, {where} is a set, which has no order. Sort it.")
     with running(f"display, for {who},"):
         text = game.display(view)
     with running(f"picture, for {who},"):

@@ -29,18 +29,14 @@ class Plan(Struct, frozen=True):
     """By the number of moves before each."""
 
 
-def plans(entries: st.SearchStrategy[dict[str, Any]]) -> st.SearchStrategy[Plan]:
-    return st.builds(
-        Plan,
-        entries,
-        st.integers(0, 2**16),
-        st.booleans(),
-        st.booleans(),
-        st.booleans(),
-        st.dictionaries(
-            st.integers(0, 12) | st.integers(0, 300), st.sampled_from(_MISHAPS), max_size=2
-        ),
-    )
+def plans(
+    entries: st.SearchStrategy[dict[str, Any]], *, plain_first: bool
+) -> st.SearchStrategy[Plan]:
+    """Hypothesis starts with the simplest plan, which is the odd one unless `plain_first`."""
+    switch = st.sampled_from([not plain_first, plain_first])
+    moves = st.integers(0, 12) | st.integers(0, 300)
+    mishaps = st.dictionaries(moves, st.sampled_from(_MISHAPS), max_size=2)
+    return st.builds(Plan, entries, st.integers(0, 2**16), switch, switch, st.booleans(), mishaps)
 
 
 def families(game: GameType, fixed: Mapping[str, Any]) -> list[st.SearchStrategy[dict[str, Any]]]:

@@ -44,7 +44,6 @@ class Player:
                 yield Inspect(random.getrandbits(32), thorough=random.random() < 0.05)
         yield from self._run_the_clock_out()
         yield Inspect(random.getrandbits(32), thorough=True)
-        self._check_ranking()
 
     def _seating(self) -> Iterator[Step]:
         plan, seats = self._plan, self._world.seats
@@ -74,6 +73,8 @@ class Player:
                 yield Wait()
             elif move in self._plan.mishaps:
                 yield self._mishap(self._plan.mishaps[move])
+            elif len(world.state.remaining()) > 2 and self._random.random() < 1 / (60 + 4 * move):
+                yield self._mishap("resign")
             else:
                 yield self._turn_move() if self._turns else self._real_time_move()
 
@@ -89,7 +90,9 @@ class Player:
         if not trial.movers():
             return self._sample(anyone) or Wait()
         bot = trial.movers()[0] if random.random() < 0.7 else anyone
-        if roll < 0.03:
+        if roll < 0.02 and self._next_timer_is_harmless():
+            return Wait()
+        if roll < 0.04:
             return Wait(random.choice([0.001, 0.1, 0.5]))
         if roll < 0.08:
             return trial.inspector.odd_calls.line(bot, random)
@@ -101,6 +104,11 @@ class Player:
             initial = random.choice(sorted({line[:1] for line in lines}))
             lines = [line for line in lines if line[:1] == initial]
         return Play(random.choice(lines))
+
+    def _next_timer_is_harmless(self) -> bool:
+        """Whether a timer, such as a turn's own limit, comes before the mover's bank is empty."""
+        state = self._world.state
+        return bool(self._world.next_due() < state.turn_began + state.banks.get(state.mover, inf))
 
     def _real_time_move(self) -> Step:
         world, random = self._world, self._random
@@ -135,9 +143,3 @@ class Player:
             else:
                 raise Fault(Promise.ENDS, "If no team acts now, no timer ends the match.")
         raise Fault(Promise.ENDS, f"{TIMERS_TO_THE_END:,} timers fired, and the match goes on.")
-
-    def _check_ranking(self) -> None:
-        state = self._world.state
-        ranked = [team for group in state.outcome.ranking for team in group]
-        if sorted(ranked) != sorted(state.teams):
-            raise Fault(Promise.ENDS, f"The teams are {state.teams}, but it ranks {ranked}.")

@@ -2,14 +2,12 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from xatro.practice.check.faults import Promise
-from xatro.practice.check.steps import Answer, Step
+from xatro.practice.check.steps import Answer, Setup, Step
 
 _HEAD_STEPS, _TAIL_STEPS = 20, 60
 
@@ -19,8 +17,7 @@ class Failure(Struct, frozen=True):
 
     promise: Promise
     detail: str
-    seed: int
-    entries: Mapping[str, Any]
+    setup: Setup
     steps: list[Step]
     """What to run to see it again, inspections included."""
     transcript: list[tuple[Step, Answer | None]]
@@ -34,13 +31,13 @@ class Failure(Struct, frozen=True):
             lines[_HEAD_STEPS:-_TAIL_STEPS] = [f"      ... {skipped:,} more steps ..."]
         settings = " ".join(
             f"{name}={value if isinstance(value, str) else msgspec.json.encode(value).decode()}"
-            for name, value in self.entries.items()
+            for name, value in self.setup.entries.items()
         )
         return "\n".join(
             [
                 f"Broken promise: {self.promise.value}.",
                 "",
-                f"The smallest match found, with seed {self.seed} and "
+                f"The smallest match found, with seed {self.setup.seed} and "
                 f"{settings or 'default settings'}:",
                 *lines,
                 "",

@@ -11,9 +11,10 @@ import hypothesis
 from hypothesis import strategies as st
 
 from xatro.engine import Event, GameType, derive_seed, make_settings, rulebook
+from xatro.practice.check.elsewhere import rerun_elsewhere
 from xatro.practice.check.plans import Plan, families, plans
 from xatro.practice.check.player import Player
-from xatro.practice.check.report import Failure, Report
+from xatro.practice.check.report import Report
 from xatro.practice.check.shrinking import run, shorten
 from xatro.practice.check.steps import Setup
 from xatro.practice.check.trial import Trial
@@ -24,6 +25,7 @@ SECONDS = 15.0
 SHRINK_SECONDS = 10.0
 
 _SIMPLER_PLANS = 30
+_SAMPLES_OF_A_FAMILY = 2
 
 
 def check_game(
@@ -79,6 +81,7 @@ class _Search:
         self._game = game
         self._seed = seed
         self._seen: set[type[Event]] = set()
+        self._samples: list[Trial] = []
         self._attempts_left = _SIMPLER_PLANS
         self.report = Report(game.name)
 
@@ -86,6 +89,7 @@ class _Search:
         self, entries: st.SearchStrategy[dict[str, Any]], matches: int, seconds: float
     ) -> None:
         self._hurry = _after(seconds)
+        self._sample_room = len(self._samples) + _SAMPLES_OF_A_FAMILY
         # Asked again about a plan, answer alike, even for a game that does not repeat itself.
         verdicts: dict[str, bool] = {}
 
@@ -99,7 +103,7 @@ class _Search:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(plans(entries))
+        @hypothesis.given(plans(entries, plain_first=not self.report.matches))
         def keeps_its_promises(plan: Plan) -> None:
             key = repr(plan)
             if key not in verdicts:
@@ -118,24 +122,21 @@ class _Search:
     def finish(self) -> Report:
         report = self.report
         if report.failure is not None:
-            setup = self._setup(report.failure.entries, report.failure.seed)
-            report.failure = shorten(setup, report.failure, _after(SHRINK_SECONDS * 0.7))
+            report.failure = shorten(report.failure, _after(SHRINK_SECONDS * 0.7))
+        else:
+            report.failure = rerun_elsewhere(self._samples)
         unseen = [event for event in self._game.events if event not in self._seen]
         report.unseen_events = [str(event.__struct_config__.tag) for event in unseen]
         return report
-
-    def _setup(self, entries: Mapping[str, Any], seed: int) -> Setup:
-        return Setup(self._game, make_settings(rulebook(self._game).settings_type, entries), seed)
 
     def _fails(self, plan: Plan) -> bool:
         """Play a plan. Once a match has failed, only one that fails alike and as soon counts."""
         report, best = self.report, self.report.failure
         seed = int.from_bytes(derive_seed(self._seed, repr(plan))[:3])
-        trial = Trial(self._setup(plan.entries, seed))
+        settings = make_settings(rulebook(self._game).settings_type, plan.entries)
+        trial = Trial(Setup(self._game, plan.entries, settings, seed))
         limit = None if best is None else len(best.steps)
-        failure: Failure | None = run(
-            trial, plan.entries, lambda: islice(Player(trial, plan, self._hurry).steps(), limit)
-        )
+        failure = run(trial, lambda: islice(Player(trial, plan, self._hurry).steps(), limit))
         if best is not None:
             self._attempts_left -= 1
             if failure is None or failure.promise is not best.promise:
@@ -146,6 +147,8 @@ class _Search:
             report.redraws += trial.inspector.redraws
             report.endings[trial.live.state.outcome.reason] += 1
             self._seen.update(map(type, trial.live.log.events))
+            if len(self._samples) < self._sample_room:
+                self._samples.append(trial)
             return False
         else:
             self._hurry = _after(SHRINK_SECONDS * 0.3)

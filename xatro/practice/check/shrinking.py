@@ -4,34 +4,32 @@ Hypothesis simplifies the plan of a match. It cannot hold the thousands of choic
 match, so the steps are cut down here.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
 from xatro.practice.check.faults import Fault
 from xatro.practice.check.report import Failure
-from xatro.practice.check.steps import Inspect, Setup, Step
+from xatro.practice.check.steps import Inspect, Step
 from xatro.practice.check.trial import Trial
 
+_FEW_STEPS = 20
 
-def run(
-    trial: Trial, entries: Mapping[str, Any], steps: Callable[[], Iterable[Step]]
-) -> Failure | None:
+
+def run(trial: Trial, steps: Callable[[], Iterable[Step]]) -> Failure | None:
     try:
         trial.begin()
         for step in steps():
             trial.take(step)
     except Fault as fault:
-        seed = trial.setup.seed
-        return Failure(fault.promise, fault.detail, seed, entries, trial.steps, trial.transcript)
+        return Failure(fault.promise, fault.detail, trial.setup, trial.steps, trial.transcript)
     return None
 
 
-def shorten(setup: Setup, failure: Failure, hurry: Callable[[], bool]) -> Failure:
+def shorten(failure: Failure, hurry: Callable[[], bool]) -> Failure:
     """Drop steps for as long as the same promise is still broken, or until told to hurry."""
 
     def attempt(steps: list[Step]) -> bool:
         nonlocal failure
-        found = None if hurry() else run(Trial(setup), failure.entries, lambda: steps)
+        found = None if hurry() else run(Trial(failure.setup), lambda: steps)
         if found is None or found.promise is not failure.promise:
             return False
         failure = found
@@ -40,10 +38,16 @@ def shorten(setup: Setup, failure: Failure, hurry: Callable[[], bool]) -> Failur
     if not failure.steps:
         return failure
     *earlier, last = failure.steps
-    attempt([*(step for step in earlier if not isinstance(step, Inspect)), last])
-    length = None
-    while length != len(failure.steps) and not hurry():
+    moves = [step for step in earlier if not isinstance(step, Inspect)]
+    # A match that does not end has no shorter form, and its steps alone show no fault.
+    if not (attempt([*moves, last]) or attempt(failure.steps)):
+        return failure
+    before = None
+    while before != failure.steps and not hurry():
+        before = failure.steps
         length = len(failure.steps)
+        if isinstance(last := failure.steps[-1], Inspect) and length < _FEW_STEPS:
+            attempt([*failure.steps[:-1], Inspect(last.seed, thorough=True)])
         for size in _sizes(length):
             # The first step makes the match, and the last shows the fault.
             end = len(failure.steps) - 1

@@ -1,6 +1,6 @@
 """A match as a list of steps, which can be run again, shortened and printed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Any, Literal
 
@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from xatro.engine import (
     Event,
-    GameBug,
     GameType,
     Miss,
     NotYet,
@@ -25,6 +24,8 @@ class Setup(Struct, frozen=True):
     """What fixes a match before its first step."""
 
     game: GameType
+    entries: Mapping[str, Any]
+    """The settings that differ from the defaults, as a user would give them."""
     settings: Settings
     seed: int
 
@@ -139,8 +140,8 @@ def perform(world: World, step: Step) -> Answer:
         return Answer(kind, str(refusal), world.log.events[start:])
     except NotYet:
         return Answer("wait", None, [])
-    except GameBug as bug:
-        raise crash(f"When {step}, the game", bug) from None
+    except Exception as error:
+        raise crash(f"When {step}, the game", error) from None
     return Answer("reply", value, world.log.events[start:])
 
 

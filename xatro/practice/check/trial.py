@@ -6,14 +6,13 @@ restart would.
 """
 
 import random
-from typing import Any
 
 import msgspec
 
-from xatro.engine import TURN, Event, TurnGame, World
+from xatro.engine import TURN, Bot, Event, TurnGame, World
 from xatro.practice.check.faults import Fault, Promise, running
 from xatro.practice.check.inspection import Inspector
-from xatro.practice.check.outputs import require_plain, stored
+from xatro.practice.check.outputs import require_full_ranking, require_plain, stored
 from xatro.practice.check.steps import Answer, Inspect, Play, Send, Setup, Step, perform
 from xatro.practice.check.unmarked import UnmarkedSecrets
 from xatro.practice.check.values import brief, contrast
@@ -83,6 +82,7 @@ class Trial:
         self._repeat(step, answer)
         self.inspector.secrets.learn(answer.events)
         self._check_waking()
+        require_full_ranking(self.live)
         if answer.kind == "wait" and isinstance(step, Send):
             self._parked = [*self._parked[1 - _PARKED_CALLS :], step]
         return answer
@@ -110,7 +110,7 @@ class Trial:
         except Fault as fault:
             found = fault.detail
         if found:
-            kept = vars(self.live.game).keys() - vars(other.game).keys() - {"actor"}
+            kept = vars(self.live.game).keys() - vars(self.setup.game(other)).keys() - {"actor"}
             cause = (
                 f"The game keeps {', '.join(sorted(kept))} on `self`, which a restart loses."
                 if kept
@@ -163,6 +163,6 @@ class Trial:
                 )
 
 
-def _standing(world: World, bot: Any) -> tuple[str, int]:
+def _standing(world: World, bot: Bot) -> tuple[str, int]:
     """A bot's phase, and how many events it has been told."""
     return world.phase(bot), len(world.log.places(world.viewer(bot)))

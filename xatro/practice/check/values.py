@@ -5,7 +5,7 @@ import reprlib
 from collections import deque
 from collections.abc import Iterator
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
 from msgspec import UNSET, Struct
 from msgspec.structs import force_setattr
@@ -72,9 +72,11 @@ def parts(value: Any) -> dict[Any, Any] | None:
         return dict(enumerate(value))
     if isinstance(value, Struct):
         return {name: getattr(value, name) for name in value.__struct_fields__}
-    if type(value).__eq__ is object.__eq__ and type(value).__hash__ is object.__hash__:
+    kind: Any = type(value)
+    if kind.__eq__ is object.__eq__ and kind.__hash__ is object.__hash__:
+        # A plain object has no equality of its own, so its attributes stand for it.
         state = value.__getstate__()
-        return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else state
+        return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else cast(Any, state)
     return None
 
 
@@ -140,6 +142,14 @@ def _from_first_difference(one: str, other: str) -> tuple[str, str]:
     start = max(0, (min(len(one), len(other)) if same is None else same) - 60)
     lead = "..." if start else ""
     return lead + one[start : start + 120], lead + other[start : start + 120]
+
+
+def sets_in(value: Any, place: Place = ()) -> Iterator[Place]:
+    if isinstance(value, set | frozenset):
+        yield place
+    for key, item in (parts(value) or {}).items():
+        if type(item) not in _ATOMS:
+            yield from sets_in(item, (*place, key))
 
 
 def unplain(value: Any, place: Place = ()) -> tuple[Place, str] | None:
