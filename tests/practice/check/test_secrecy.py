@@ -161,6 +161,23 @@ class UnmarkedTests(CheckTestCase):
 
         self.assertPasses(Honest)
 
+    def test_private_note_of_a_public_fact(self):
+        class Overheard(PublicEvent, frozen=True, tag="overheard"):
+            team: str
+            number: int
+
+            def apply(self, state):
+                state.numbers[state.teams[1]] = self.number
+
+        class Honest(Guessing):
+            events = (*Guessing.events, Overheard)
+
+            def on_start(self):
+                super().on_start()
+                self.emit(Overheard(self.state.teams[0], 2))
+
+        self.assertPasses(Honest)
+
 
 class Noted(TeamEvent, frozen=True, tag="noted"):
     note: str

@@ -9,6 +9,7 @@ from typing import Any
 
 import hypothesis
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from xatro.engine import Event, GameType, derive_seed, make_settings, rulebook
 from xatro.practice.check.elsewhere import rerun_elsewhere
@@ -132,7 +133,7 @@ class _Search:
     def _fails(self, plan: Plan) -> bool:
         """Play a plan. Once a match has failed, only one that fails alike and as soon counts."""
         report, best = self.report, self.report.failure
-        seed = int.from_bytes(derive_seed(self._seed, repr(plan))[:3])
+        seed = int.from_bytes(derive_seed(self._seed, repr(replace(plan, odd_names=False)))[:3])
         settings = make_settings(rulebook(self._game).settings_type, plan.entries)
         trial = Trial(Setup(self._game, plan.entries, settings, seed))
         limit = None if best is None else len(best.steps)
@@ -153,4 +154,6 @@ class _Search:
         else:
             self._hurry = _after(SHRINK_SECONDS * 0.3)
         report.failure = failure
+        if plan.odd_names:
+            self._fails(replace(plan, odd_names=False))  # Easier to read, if it fails too.
         return True

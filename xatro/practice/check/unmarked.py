@@ -62,7 +62,9 @@ class UnmarkedSecrets:
             found += [
                 Copy(f"{kind.__name__}.{name}", name in marks, place, ours)
                 for place, ours, theirs in differences(after, otherwise)
-                if _holds(ours, value) and _holds(theirs, other)
+                if _holds(ours, value)
+                and _holds(theirs, other)
+                and not _is_hearsay(place, event, players)
             ]
         return found
 
@@ -111,6 +113,13 @@ def _altered(value: Any) -> Any:
     if type(value) is tuple and value and (first := _altered(value[0])) is not ABSENT:
         return (first, *value[1:])
     return ABSENT
+
+
+def _is_hearsay(place: Place, event: Event, players: list[str]) -> bool:
+    """Whether `place` is a player's private note of what was said about another."""
+    named = [leaf for leaf in leaves(event) if leaf in players]
+    keeper = next((key for key in place if key in players), None)
+    return bool(named) and keeper is not None and keeper != named[0]
 
 
 def _holds(part: Any, value: Any) -> bool:
