@@ -67,10 +67,9 @@ def project(event: Event, viewer: Viewer) -> Told:
     """The fields of `event` that `viewer`, who is in its audience, may see."""
     told: Told = to_builtins(event, builtin_types=(bytes,))
     for name, mark in marked_fields(type(event)).items():
-        if mark is Mark.SEALED or not (
-            viewer.sees_all or (mark is Mark.PRIVATE and viewer.team == told["team"])
-        ):
-            del told[name]
+        ours = viewer.team is not None and viewer.team == getattr(event, "team", None)
+        if mark is Mark.SEALED or not (viewer.sees_all or (mark is Mark.PRIVATE and ours)):
+            told.pop(name, None)  # With `omit_defaults` it may be absent already.
     return told
 
 

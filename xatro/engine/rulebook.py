@@ -17,6 +17,7 @@ from xatro.engine.refusals import BadGame, Refusal
 from xatro.engine.secrecy import Mark, marked_fields
 from xatro.engine.settings import Settings
 from xatro.engine.state import State
+from xatro.engine.turns import TurnGame
 
 GameType = type[Game[Any, Any]]
 
@@ -53,7 +54,10 @@ class Rulebook:
         self.own = {n: c for phase in self.phases.values() for n, c in commands_of(phase).items()}
         """The game's own commands, of whatever phase."""
         for command in self.own.values():
-            _check_handler(game, command)
+            _check_name(game, command)
+        for command in (self.own | always).values():
+            if not callable(getattr(game, command.method, None)):
+                raise BadGame(f"{game.__name__} has no handler for {command.signature}")
 
     def seats(self, settings: Settings) -> int:
         seats = self.game.seats
@@ -97,11 +101,10 @@ def _type_argument(game: GameType, kind: type) -> Any:
     raise BadGame(f"{game.__name__} must name its {kind.__name__}: Game[MyState, MySettings]")
 
 
-def _check_handler(game: GameType, command: Command) -> None:
-    if hasattr(Game, command.method) or command.method in ("state", "settings", "emit", "actor"):
+def _check_name(game: GameType, command: Command) -> None:
+    base = TurnGame if issubclass(game, TurnGame) else Game
+    if hasattr(base, command.method) or command.method in ("state", "settings", "emit", "actor"):
         raise BadGame(f"the engine uses the name {command.method}; rename that command")
-    if not callable(getattr(game, command.method, None)):
-        raise BadGame(f"{game.__name__} has no handler for {command.signature}")
 
 
 def _by_stored_name(events: Sequence[type[Event]]) -> dict[str, type[Event]]:
@@ -115,6 +118,8 @@ def _by_stored_name(events: Sequence[type[Event]]) -> dict[str, type[Event]]:
             raise BadGame(f"{event.__name__} and {by_name[name].__name__} are both {name!r}")
         if any(field in fields for field in _ENVELOPE):
             raise BadGame(f"{event.__name__} may have no field named {' or '.join(_ENVELOPE)}")
+        if marked_fields(event).keys() - set(event.__struct_encode_fields__):
+            raise BadGame(f"{event.__name__} may not rename a field that is marked as a secret")
         if Mark.PRIVATE in marked_fields(event).values() and "team" not in fields:
             raise BadGame(f"{event.__name__} has a Private field, so it needs a `team` field")
     return by_name
