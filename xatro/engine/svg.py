@@ -5,6 +5,7 @@ line when clicked, and is hidden unless the line is legal. A shape with `data_pi
 its value when clicked, and a shape with `data_after` shows only while that value is selected.
 """
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -32,6 +33,8 @@ _COLOURS = [
     "#c9a227",
     "#7d8fa6",
 ]
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Markup(str):
@@ -72,11 +75,16 @@ def document(width: float, height: float, *content: Content) -> str:
     )
 
 
+def _escape(words: str) -> str:
+    """XML has no way to write most control characters, and one would spoil the whole picture."""
+    return escape(words if words.isprintable() else _NOT_XML.sub("\ufffd", words))
+
+
 def _value(value: str | float) -> str:
-    return escape(value) if isinstance(value, str) else f"{value:g}"
+    return _escape(value) if isinstance(value, str) else f"{value:g}"
 
 
 def _inner(content: Content) -> str:
     if isinstance(content, str):
-        return content if isinstance(content, Markup) else escape(content)
+        return content if isinstance(content, Markup) else _escape(content)
     return "".join(map(_inner, content or ()))
