@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 import msgspec
@@ -95,6 +96,18 @@ class Command:
             except msgspec.ValidationError:
                 pass  # Going through them one by one finds the cause.
         return [self._convert(name, value) for name, value in self._bind(args, kwargs or {})]
+
+    def read(self, words: Sequence[str]) -> list[int | str]:
+        """Typed words as arguments: digits are a number, unless the command wants text there."""
+        texts = self._texts * (len(words) if self.variadic else 1)
+        return [
+            word if text or not word.removeprefix("-").isdecimal() else int(word)
+            for word, text in zip(words, chain(texts, repeat(False)), strict=False)
+        ]
+
+    @cached_property
+    def _texts(self) -> list[bool]:
+        return [bare(self.hints[p.name]) in (str, bytes, str | None) for p in self.parameters]
 
     def _bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[tuple[str, Any]]:
         names = [p.name for p in self.parameters]

@@ -108,10 +108,11 @@ class TurnGame(Game[StateT, SettingsT]):
         By default the first word names the command, and the others are its arguments.
         """
         name, *words = line.split() or [""]
-        if name.lower() not in self._world.rulebook.own:
-            known = ", ".join(self._world.rulebook.own)
-            raise Refusal("unknown-command", f"{quoted(name)} is not one of {known}")
-        return name.lower(), [int(w) if w.removeprefix("-").isdecimal() else w for w in words]
+        own = self._world.rulebook.own
+        command = own.get(name) or next((own[n] for n in own if n.lower() == name.lower()), None)
+        if command is None:
+            raise Refusal("unknown-command", f"{quoted(name)} is not one of {', '.join(own)}")
+        return command.name, command.read(words)
 
     def turn_seconds(self) -> float | None:
         """The time limit of the turn that is about to begin, which adds to the bank's."""
