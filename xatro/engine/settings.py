@@ -98,6 +98,8 @@ def _readings(text: str) -> Iterator[Any]:
     yield text.lower()
     if text.lower() in _SWITCHES:
         yield _SWITCHES[text.lower()]
+    if text.lower() in ("none", "off"):
+        yield None
     yield [item.strip() for item in text.split(",") if item.strip()]
 
 
@@ -116,7 +118,7 @@ def _preset(kind: type[Settings], name: object) -> Mapping[str, Any]:
 def _convert(kind: type[Settings], name: str, value: Any) -> Any:
     hints = _hints(kind)
     if name not in hints:
-        close = difflib.get_close_matches(name[:64], hints, n=1)
+        close = difflib.get_close_matches(str(name)[:64], hints, n=1)
         hint = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(hints)}"
         raise Refusal("bad-settings", f"there is no setting {quoted(name)}; {hint}")
     try:

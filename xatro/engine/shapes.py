@@ -39,6 +39,7 @@ def _bounds(meta: Meta) -> str:
         (meta.ge is not None, " from {.ge:,}"),
         (meta.gt is not None, " above {.gt:,}"),
         (meta.le is not None, " to {.le:,}" if meta.ge is not None else " up to {.le:,}"),
+        (meta.lt is not None, " below {.lt:,}"),
         (meta.min_length is not None, " at least {.min_length:,} long"),
         (meta.max_length is not None, " at most {.max_length:,} long"),
     ]
