@@ -1,0 +1,169 @@
+"""The walls and portals of a board, and every question about getting round them.
+
+Invariants:
+
+- Getting from one square to another can always be undone, through portals too. So a pawn
+  keeps every route that it has until a wall is placed, and only walls need checking.
+- A wall can part two squares only if it closes a loop, by touching one group of joined corners
+  twice. The rim is a group, and so is a portal's outline. `risky` holds all such walls. A hammer
+  leaves the groups joined, which can only add a needless check.
+- While both portals have an open side, they connect just what two linked squares would. Once
+  one is walled in, the other leads nowhere and cannot be walked across, so it counts as walled too.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xatro.games.christmas.grid import bits, grid_of
+
+Route = tuple[int, int]
+"""A square, and squares of which at least one must stay within its reach."""
+
+_BACK = {"w": "s", "s": "w", "a": "d", "d": "a"}
+
+
+class Maze(Struct, frozen=True):
+    """Immutable, so that a bot can search with it. Each int is a bitboard of `grid`."""
+
+    size: int
+    portals: int
+    open: int
+    """The segments that have no wall."""
+    unbroken: int
+    """The walls that still have both halves."""
+    groups: tuple[int, ...]
+    risky: int
+
+    @classmethod
+    def empty(cls, size: int, portals: int = 0) -> "Maze":
+        grid = grid_of(size)
+        maze = cls(size, portals, grid.segments, 0, (), 0)._joining(grid.rim)
+        for portal in bits(portals):
+            maze = maze._joining(grid.outline(portal))
+        return maze
+
+    def with_wall(self, wall: int) -> "Maze":
+        grid = grid_of(self.size)
+        halves = grid.halves[wall]
+        return self._joining(grid.ends(halves), halves, wall)
+
+    def with_segment(self, segment: int) -> "Maze":
+        return self._joining(grid_of(self.size).ends(segment), segment)
+
+    def without_segment(self, segment: int) -> "Maze":
+        unbroken = self.unbroken & ~grid_of(self.size).covering(segment)
+        return replace(self, open=self.open | segment, unbroken=unbroken)
+
+    def _joining(self, corners: int, segments: int = 0, wall: int = 0) -> "Maze":
+        apart = []
+        for group in self.groups:
+            if group & corners:
+                corners |= group
+            else:
+                apart.append(group)
+        risky = self.risky | grid_of(self.size).bridges(corners)
+        groups = (*apart, corners)
+        return Maze(
+            self.size, self.portals, self.open & ~segments, self.unbroken | wall, groups, risky
+        )
+
+    # Pawns.
+
+    def moves(self, start: int, rival: int, side_jumps: bool) -> dict[str, int]:
+        """Each move's letters and where it ends. Without `side_jumps`, only forced ones count."""
+        sides = grid_of(self.size).sides
+        moves = {}
+        # Each unfinished move: its letters, its square, the ways on, and what it has used up.
+        unfinished = [("", start, "wasd", start)]
+        for letters, square, ways, used in unfinished:
+            for letter, (segment, beyond) in sides[square].items():
+                if not segment & self.open or beyond & used or letter not in ways:
+                    continue
+                if beyond == rival:
+                    behind = sides[rival].get(letter)
+                    forced = behind is None or not behind[0] & self.open
+                    onward = "wasd".replace(_BACK[letter], "") if side_jumps or forced else letter
+                    unfinished.append((letters + letter, rival, onward, used | rival))
+                elif beyond & self.portals:
+                    twin = self.portals ^ beyond
+                    unfinished.append((letters + letter, twin, "wasd", used | self.portals))
+                else:
+                    moves[letters + letter] = beyond
+        return moves
+
+    def walled_sides(self, square: int) -> dict[str, int]:
+        """The segment on each side of `square` that a hammer could break."""
+        sides = grid_of(self.size).sides[square]
+        return {letter: side[0] for letter, side in sides.items() if not side[0] & self.open}
+
+    # Walls.
+
+    def overlapping(self) -> int:
+        """The walls that would lie on a segment that is walled already."""
+        grid = grid_of(self.size)
+        return grid.covering(grid.segments ^ self.open)
+
+    def crossing(self) -> int:
+        """The walls that would cross an unbroken one."""
+        grid = grid_of(self.size)
+        return self.unbroken >> grid.area | (self.unbroken & grid.horizontal) << grid.area
+
+    def placeable(self, routes: Sequence[Route], may_cross: bool) -> int:
+        """Every wall that fits and leaves all of `routes` open."""
+        grid = grid_of(self.size)
+        shut_out = self.overlapping() if may_cross else self.overlapping() | self.crossing()
+        walls = (grid.horizontal | grid.vertical) & ~shut_out
+        return walls ^ self.severing(walls, routes)
+
+    def severing(self, walls: int, routes: Sequence[Route]) -> int:
+        """Which of `walls`, each placed alone, would close one of `routes`.
+
+        There is one flood fill for them all. Each pairing of a wall and a start has its own
+        copy of the board, and the copies lie end to end in one long int.
+        """
+        suspects = list(bits(walls & self.risky))
+        if not suspects:
+            return 0
+        grid = grid_of(self.size)
+        area, squares = grid.area, grid.squares
+        doors = [grid.doors[portal] for portal in bits(self.portals)]
+        down = right = each = 0
+        for wall in suspects:
+            segments = self.open & ~grid.halves[wall]
+            if doors and not (segments & doors[0] and segments & doors[1]):
+                segments &= ~sum(doors)
+            down = down << area | segments & squares
+            right = right << area | segments >> area
+            each = each << area | 1
+
+        shifts: dict[int, int] = {}
+        copies = reach = 0
+        for start, _ in routes:
+            if start not in shifts:
+                shift = shifts[start] = len(shifts) * len(suspects) * area
+                copies |= 1 << shift
+                reach |= each * start << shift
+        reach = self._flood(reach, down * copies, right * copies, each * copies)
+
+        # Adding all ones to a copy carries into its spare top bit unless the copy is empty.
+        kept = tops = each << area - 1
+        for start, targets in routes:
+            kept &= (reach >> shifts[start] & each * targets) + tops - each
+        return sum(suspects[-(top.bit_length() // area)] for top in bits(tops ^ kept))
+
+    def _flood(self, reach: int, down: int, right: int, each: int) -> int:
+        stride = self.size + 1
+        first = self.portals & -self.portals
+        linked, gap = each * first, self.portals.bit_length() - first.bit_length()
+        before = 0
+        while reach != before:
+            before = reach
+            reach |= (reach & down) << stride
+            reach |= (reach & right) + right ^ right  # The carry runs along a whole corridor.
+            reach |= reach >> stride & down
+            reach |= reach >> 1 & right
+            if linked:
+                reach |= (reach & linked) << gap | reach >> gap & linked
+        return reach
