@@ -59,13 +59,13 @@ class UnmarkedSecrets:
             if other is ABSENT or value in players:
                 continue
             otherwise = self._applied(event, before, **{name: other})
-            found += [
+            copies = [
                 Copy(f"{kind.__name__}.{name}", name in marks, place, ours)
                 for place, ours, theirs in differences(after, otherwise)
-                if _holds(ours, value)
-                and _holds(theirs, other)
-                and not _is_hearsay(place, event, players)
+                if _holds(ours, value) and _holds(theirs, other)
             ]
+            if not any(_is_hearsay(copy.place, event, players) for copy in copies):
+                found += copies
         return found
 
     def judge(self, copies: list[Copy], world: World) -> None:
@@ -116,10 +116,9 @@ def _altered(value: Any) -> Any:
 
 
 def _is_hearsay(place: Place, event: Event, players: list[str]) -> bool:
-    """Whether `place` is a player's private note of what was said about another."""
-    named = [leaf for leaf in leaves(event) if leaf in players]
-    keeper = next((key for key in place if key in players), None)
-    return bool(named) and keeper is not None and keeper != named[0]
+    """Whether `place` is a player's note about another, which `redraw` may well discard."""
+    subject = next((leaf for leaf in leaves(event) if leaf in players), None)
+    return subject is not None and any(key in players and key != subject for key in place)
 
 
 def _holds(part: Any, value: Any) -> bool:
