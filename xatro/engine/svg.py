@@ -63,6 +63,14 @@ def text(x: float, y: float, words: str, size: float = 16, **attributes: str | f
     return element("text", words, x=x, y=y, font_size=size, **{"fill": INK, **attributes})
 
 
+def fit(words: str, room: float, largest: float) -> float:
+    """A font size, up to `largest`, at which `words` are no wider than `room`, even in bold."""
+    width = sum(
+        1.1 if c in "mwMW@%" or not c.isascii() else 0.85 if c.isupper() else 0.68 for c in words
+    )
+    return min(largest, room / max(width, 1))
+
+
 def document(width: float, height: float, *content: Content) -> str:
     """A whole picture on `PAPER`, which scales to fit."""
     return element(
