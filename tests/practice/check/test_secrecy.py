@@ -161,6 +161,19 @@ class UnmarkedTests(CheckTestCase):
 
         self.assertPasses(Honest)
 
+    def test_field_that_is_announced_on_purpose(self):
+        class Announced(NumberShown, frozen=True, tag="announced"):
+            says = "{team} starts with {number}."
+
+        class Honest(Guessing):
+            events = (*Guessing.events, Announced)
+
+            def on_start(self):
+                super().on_start()
+                self.emit(Announced(self.state.teams[0], 2))
+
+        self.assertPasses(Honest)
+
     def test_private_note_of_a_public_fact(self):
         class Overheard(PublicEvent, frozen=True, tag="overheard"):
             team: str

@@ -3,7 +3,8 @@
 If a public event's field is copied into the state, and `redraw` then changes that very copy
 for the public, the game says both that everyone knows the value and that they must not. A copy
 is proved, never guessed from equal values: the event is applied again with the field altered,
-and the state must follow.
+and the state must follow. A fact that is announced in words, or noted by each player, was told
+on purpose; `redraw` may treat it as one that fades.
 """
 
 from collections import Counter
@@ -14,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from xatro.engine import EVERYONE, PUBLIC, Event, Game, World, marked_fields
+from xatro.engine.events import project
 from xatro.practice.check.faults import Fault, Promise, running
 from xatro.practice.check.steps import Setup, fork
 from xatro.practice.check.values import ABSENT, Place, brief, differences, leaves, part_at, spell
@@ -56,7 +58,7 @@ class UnmarkedSecrets:
         for name in names:
             value = getattr(event, name)
             other = _altered(value)
-            if other is ABSENT or value in players:
+            if other is ABSENT or value in players or _is_announced(event, name, other):
                 continue
             otherwise = self._applied(event, before, **{name: other})
             copies = [
@@ -113,6 +115,17 @@ def _altered(value: Any) -> Any:
     if type(value) is tuple and value and (first := _altered(value[0])) is not ABSENT:
         return (first, *value[1:])
     return ABSENT
+
+
+def _is_announced(event: Event, name: str, other: Any) -> bool:
+    """Whether the event's wording uses a field, so that its author meant everyone to hear it."""
+    if name in marked_fields(type(event)):
+        return False
+    told = project(event, PUBLIC)
+    try:
+        return event.describe(told) != event.describe({**told, name: other})
+    except Exception:  # It looked the altered value up.
+        return True
 
 
 def _is_hearsay(place: Place, event: Event, players: list[str]) -> bool:
