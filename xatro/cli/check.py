@@ -11,7 +11,7 @@ from xatro.engine import BadGame, read_setting, rulebook
 @click.option(
     "--matches",
     type=click.IntRange(min=1),
-    help="Play this many matches, however long they take.  [default: up to 200, for 15 seconds]",
+    help="Play this many matches, however long they take.  [default: up to 1,000, for 15 seconds]",
 )
 @click.option("--seconds", type=click.FloatRange(min=0), help="Stop playing after about this long.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Picks the matches.")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from random import Random
 
-from xatro.engine import ORGANISER, PUBLIC, TURN, TurnGame, Viewer, World
+from xatro.engine import ORGANISER, PUBLIC, TURN, Game, TurnGame, Viewer, World
 from xatro.practice.check.calls import OddCalls, sampled
 from xatro.practice.check.faults import Fault, Promise, running
 from xatro.practice.check.marked import Secrets
@@ -18,11 +18,12 @@ from xatro.practice.check.outputs import (
     stored,
 )
 from xatro.practice.check.steps import Answer, Inspect, Send, Setup, Step, Wait, fork, perform
-from xatro.practice.check.values import brief, contrast, differences
+from xatro.practice.check.values import brief, contrast, differences, spell
 
 _LINES, _LINES_IF_THOROUGH = 6, 400
 _CALLS, _CALLS_IF_THOROUGH = 10, 40
 _VIEWERS_IF_THOROUGH = 10
+_REDRAWS_FOR_A_SUSPECT = 3
 
 _ODD_TEXT = re.compile(r"[<&\\{]")
 _REDRAWN = ("as it is", "redrawn")
@@ -35,6 +36,8 @@ class Inspector:
         self._cursors: Counter[Viewer] = Counter()
         self.secrets = Secrets()
         self.odd_calls = OddCalls(world)
+        self.trying: Send | None = None
+        """The call that is being tried on a copy, if any."""
         self.redraws = 0
         """How many times `redraw` changed something."""
 
@@ -53,6 +56,10 @@ class Inspector:
 
     def inspect(self, step: Inspect) -> None:
         world, random = self._world, Random(step.seed)
+        if step.suspect is not None and step.suspect.bot in world.state.bots:
+            viewer = world.viewer(world.state.bots[step.suspect.bot])
+            for _ in range(_REDRAWS_FOR_A_SUSPECT):
+                self._try_calls(viewer, [step.suspect], self._redrawn(viewer, random))
         bots = [world.viewer(bot) for bot in world.state.bots.values()]
         movers = [
             world.viewer(bot)
@@ -85,29 +92,34 @@ class Inspector:
             if answer.kind in ("refusal", "wait"):
                 raise Fault(Promise.LEGAL, f"legal() gives {bot} {lines[place]!r}, but: {answer}")
 
-    def _look_as(self, viewer: Viewer, random: Random, calls: int) -> None:
+    def _look_as(self, viewer: Viewer, random: Random, count: int) -> None:
         world = self._world
         outputs = shown(world, viewer)
         require_well_formed(outputs, viewer)
         heard = news(world, viewer, self._cursors[viewer])
         self._cursors[viewer] += len(heard)
-        redrawn = None
         if world.state.outcome is None:
             for told, words in heard:
                 what = f"the event {told['type']}"
                 self.secrets.require_kept(viewer, what, (told, words), stream=True)
             for name, output in outputs.items():
                 self.secrets.require_kept(viewer, f"the {name}", output)
-            redrawn = self._redrawn(viewer, random)
+        redrawn = self._redrawn(viewer, random)
         if redrawn is not None:
             for name, output in shown(redrawn, viewer).items():
                 if found := contrast(name, outputs[name], output, _REDRAWN, strict=True):
                     raise self._leak(viewer, redrawn, found)
-        if viewer.bot is not None:
-            self._try_calls(viewer, viewer.bot, redrawn, random, calls)
+        if (bot := viewer.bot) is not None:
+            calls = [Send(bot, "legal"), Send(bot, "commands")]
+            calls += [self.odd_calls.any(bot, random) for _ in range(count)]
+            if redrawn is not None:
+                calls += filter(None, [sampled(redrawn, bot, random) for _ in range(count // 4)])
+            self._try_calls(viewer, calls, redrawn)
 
     def _redrawn(self, viewer: Viewer, random: Random) -> World | None:
         """A match that `viewer` must not be able to tell from this one, if there is another."""
+        if self._world.state.outcome is not None or self._setup.game.redraw is Game.redraw:
+            return None
         copy = fork(self._setup, self._world)
         with running(f"redraw, for {name_of(viewer)},"):
             copy.game.redraw(viewer, Random(random.getrandbits(64)))
@@ -116,16 +128,11 @@ class Inspector:
         self.redraws += 1
         return copy
 
-    def _try_calls(
-        self, viewer: Viewer, bot: str, redrawn: World | None, random: Random, count: int
-    ) -> None:
-        calls = [Send(bot, "legal"), Send(bot, "commands")]
-        calls += [self.odd_calls.any(bot, random) for _ in range(count)]
-        if redrawn is not None:
-            calls += filter(None, [sampled(redrawn, bot, random) for _ in range(count // 4)])
+    def _try_calls(self, viewer: Viewer, calls: list[Send], redrawn: World | None) -> None:
         real = _Bench(self._setup, self._world)
         other = _Bench(self._setup, redrawn or self._world)
         for call in calls:
+            self.trying = call
             answer = real.ask(call, viewer, draw=bool(_ODD_TEXT.search(repr(call.args))))
             # Whoever quotes a key knows it, and may learn whether it is right.
             if self.secrets.within(call.args) or self._world.state.outcome is not None:
@@ -137,17 +144,21 @@ class Inspector:
             try:
                 found = _tell_apart(answer, other.ask(call))
             except Fault as fault:
-                detail = f"After `redraw` for {bot}, which must leave a state that can be played:"
+                detail = (
+                    f"After `redraw` for {call.bot}, which must leave a state that can be played:"
+                )
                 raise Fault(fault.promise, f"{detail}\n{fault.detail}") from None
             if found:
                 raise self._leak(viewer, redrawn, f"when {call}, at no cost, {found}")
+        self.trying = None
 
     def _leak(self, viewer: Viewer, redrawn: World, found: str) -> Fault:
-        change = contrast("state", self._world.state, redrawn.state, _REDRAWN)
+        places = [place[:2] for place, _, _ in differences(self._world.state, redrawn.state)]
+        changed = [spell("state", place) for place in dict.fromkeys(places)]
         return Fault(
             Promise.SECRECY,
             f"After `redraw`, {name_of(viewer)} can tell: {found}\n"
-            f"The first thing that `redraw` changed: {change}",
+            f"`redraw` changed {', '.join(changed[:8])}{' and more' * (len(changed) > 8)}.",
         )
 
 

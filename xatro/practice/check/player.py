@@ -1,5 +1,6 @@
 """Random play: turns a plan into steps, each chosen in view of the match so far."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from math import inf
 from random import Random
@@ -8,7 +9,18 @@ from xatro.engine import OVER, Game, TurnGame
 from xatro.practice.check.calls import sampled
 from xatro.practice.check.faults import Fault, Promise, running
 from xatro.practice.check.plans import Mishap, Plan
-from xatro.practice.check.steps import Create, Forfeit, Inspect, Join, Play, Send, Step, Wait
+from xatro.practice.check.steps import (
+    Create,
+    Forfeit,
+    Inspect,
+    Join,
+    Play,
+    Send,
+    Step,
+    Wait,
+    fork,
+    perform,
+)
 from xatro.practice.check.trial import Trial
 
 REAL_TIME_MOVES = 1_200
@@ -18,6 +30,8 @@ MOVES_IN_ONE_TURN = 1_000
 TIMERS_TO_THE_END = 10_000
 
 _BOTS_PER_TEAM = 4
+_CURIOUS_STEPS = 100
+_CANDIDATES = 6
 _NAMES = ["red", "blue", "green", "gold"]
 _ODD_NAMES = ["irc:<B&b>", "W" * 32, "7", "line:Zoë\"{0}'"]
 
@@ -29,6 +43,7 @@ class Player:
         self._plan = plan
         self._hurry = hurry
         self._random = Random(trial.setup.seed)
+        self._curious = self._random.random() < 0.5
         self._turns = isinstance(trial.live.game, TurnGame)
 
     def steps(self) -> Iterator[Step]:
@@ -99,11 +114,28 @@ class Player:
         if roll < 0.25 and (call := self._sample(bot)):
             return call
         lines = trial.legal()
-        if random.random() < 0.5:
+        if random.random() < 0.4:
             # Else a game's many walls or targets would crowd out its few moves and cards.
             initial = random.choice(sorted({line[:1] for line in lines}))
             lines = [line for line in lines if line[:1] == initial]
+        if self._curious and len(trial.transcript) < _CURIOUS_STEPS:
+            candidates = random.sample(lines, min(len(lines), _CANDIDATES))
+            return Play(min(candidates, key=self._dullness))
         return Play(random.choice(lines))
+
+    def _dullness(self, line: str) -> tuple[bool, int]:
+        """Prefer a line that puts nobody out, and then one that leads to a rare event.
+
+        Where most moves are fatal, play that is merely random never sees the middle game.
+        """
+        copy = fork(self._trial.setup, self._world)
+        try:
+            events = perform(copy, Send(self._trial.movers()[0], "play", (line,))).events
+        except Fault:
+            return False, -1  # Played for real, it will be in the report.
+        fatal = copy.state.outcome is not None or copy.state.out != self._world.state.out
+        seen = Counter(map(type, self._world.log.events))
+        return fatal, min((seen[type(event)] for event in events), default=0)
 
     def _next_timer_is_harmless(self) -> bool:
         """Whether a timer, such as a turn's own limit, comes before the mover's bank is empty."""

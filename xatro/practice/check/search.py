@@ -20,7 +20,7 @@ from xatro.practice.check.shrinking import run, shorten
 from xatro.practice.check.steps import Setup
 from xatro.practice.check.trial import Trial
 
-MATCHES = 200
+MATCHES = 1_000
 SECONDS = 15.0
 """Unless a number of matches is asked for, the search stops at whichever comes first."""
 SHRINK_SECONDS = 10.0

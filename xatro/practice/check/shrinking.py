@@ -6,6 +6,8 @@ match, so the steps are cut down here.
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from xatro.practice.check.faults import Fault
 from xatro.practice.check.report import Failure
 from xatro.practice.check.steps import Inspect, Step
@@ -47,7 +49,7 @@ def shorten(failure: Failure, hurry: Callable[[], bool]) -> Failure:
         before = failure.steps
         length = len(failure.steps)
         if isinstance(last := failure.steps[-1], Inspect) and length < _FEW_STEPS:
-            attempt([*failure.steps[:-1], Inspect(last.seed, thorough=True)])
+            attempt([*failure.steps[:-1], replace(last, thorough=True)])
         for size in _sizes(length):
             # The first step makes the match, and the last shows the fault.
             end = len(failure.steps) - 1

@@ -109,6 +109,8 @@ class Inspect(Step, frozen=True):
 
     seed: int
     thorough: bool = False
+    suspect: Send | None = None
+    """A call that showed a fault before, to be tried again as the match is shortened."""
 
 
 class Answer(Struct, frozen=True):

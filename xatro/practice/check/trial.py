@@ -8,6 +8,7 @@ restart would.
 import random
 
 import msgspec
+from msgspec.structs import replace
 
 from xatro.engine import TURN, Bot, Event, TurnGame, World
 from xatro.practice.check.faults import Fault, Promise, running
@@ -40,7 +41,11 @@ class Trial:
         """Take one step, or raise the `Fault` that it shows."""
         self.steps.append(step)
         if isinstance(step, Inspect):
-            self.inspector.inspect(step)
+            try:
+                self.inspector.inspect(step)
+            except Fault:
+                self.steps[-1] = replace(step, suspect=self.inspector.trying)
+                raise
             self.require_unchanged("Looking at the match")
             self._restart()
         elif not isinstance(step, Play):
