@@ -18,7 +18,7 @@ from xatro.engine import (
     events_in,
     quoted,
 )
-from xatro.games.battleboard import events, notation, text
+from xatro.games.battleboard import events, notation, picture, text
 from xatro.games.battleboard.board import UNTOUCHED, Position, Result
 from xatro.games.battleboard.events import Bombed, CitiesDealt, Passed, Said, Whispered, Withdrew
 from xatro.games.battleboard.phases import ITurn, IWaiting
@@ -192,3 +192,7 @@ class BattleBoard(TurnGame[BattleBoardState, BattleBoardSettings]):
     @classmethod
     def display(cls, view: View) -> str:
         return text.display(view)
+
+    @classmethod
+    def picture(cls, view: View) -> str:
+        return picture.picture(view)

@@ -1,6 +1,6 @@
 """A BattleBoard view as text."""
 
-from xatro.engine import View
+from xatro.engine import Outcome, View
 from xatro.games.battleboard.board import MISSED, NEAR, RUIN, WAS_NEAR
 from xatro.games.battleboard.events import Bombed
 
@@ -26,9 +26,7 @@ def display(view: View) -> str:
 
 def status(view: View) -> str:
     if outcome := view["outcome"]:
-        first, *_ = outcome["ranking"] or [[]]
-        result = f"{first[0]} wins" if len(first) == 1 else "Nobody wins"
-        return f"{result} ({outcome['reason']})."
+        return f"Game over: {Outcome(**outcome)}."
     if view["mover"] is None:
         return f"Waiting for players: {len(view['teams'])} of {view['seats']} have joined."
     return f"Turn {view['turn']}: {view['mover']} to move."

@@ -93,6 +93,17 @@ class Maze(Struct, frozen=True):
                     moves[letters + letter] = beyond
         return moves
 
+    def spread(self, squares: int) -> int:
+        """Where one move from any of `squares` can end, were there no other pawn."""
+        stride, portals = self.size + 1, self.portals
+        down, right = self.open, self.open >> stride * stride
+        beyond = (squares & down) << stride | squares >> stride & down
+        beyond |= (squares & right) << 1 | squares >> 1 & right
+        if entered := beyond & portals:
+            # The portals share no side, so this goes no deeper.
+            beyond = beyond ^ entered | self.spread(portals ^ entered or portals)
+        return beyond
+
     def walled_sides(self, square: int) -> dict[str, int]:
         """The segment on each side of `square` that a hammer could break."""
         sides = grid_of(self.size).sides[square]
@@ -110,11 +121,11 @@ class Maze(Struct, frozen=True):
         grid = grid_of(self.size)
         return self.unbroken >> grid.area | (self.unbroken & grid.horizontal) << grid.area
 
-    def placeable(self, routes: Sequence[Route], may_cross: bool) -> int:
-        """Every wall that fits and leaves all of `routes` open."""
+    def placeable(self, routes: Sequence[Route], may_cross: bool, among: int = -1) -> int:
+        """Every wall, or each of `among`, that fits and leaves all of `routes` open."""
         grid = grid_of(self.size)
         shut_out = self.overlapping() if may_cross else self.overlapping() | self.crossing()
-        walls = (grid.horizontal | grid.vertical) & ~shut_out
+        walls = (grid.horizontal | grid.vertical) & among & ~shut_out
         return walls ^ self.severing(walls, routes)
 
     def severing(self, walls: int, routes: Sequence[Route]) -> int:

@@ -18,7 +18,7 @@ from xatro.engine import (
     events_in,
     quoted,
 )
-from xatro.games.christmas import events, notation, text
+from xatro.games.christmas import events, notation, picture, text
 from xatro.games.christmas.events import (
     CandyTaken,
     PawnMoved,
@@ -215,6 +215,10 @@ class ChristmasRace(TurnGame[ChristmasState, ChristmasSettings]):
     @classmethod
     def display(cls, view: View) -> str:
         return text.display(view)
+
+    @classmethod
+    def picture(cls, view: View) -> str:
+        return picture.picture(view)
 
 
 def _illegal_move(steps: str, moves: Mapping[str, int]) -> Refusal:

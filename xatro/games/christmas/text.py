@@ -1,6 +1,6 @@
 """A view of the Christmas race as text."""
 
-from xatro.engine import View
+from xatro.engine import Outcome, View
 from xatro.games.christmas.grid import grid_of
 
 _ITEMS = {"portals": ("O", "portal"), "presents": ("P", "present"), "candies": ("C", "candy cane")}
@@ -71,9 +71,7 @@ def last_action(view: View) -> str:
 
 def status(view: View) -> str:
     if outcome := view["outcome"]:
-        first, *_ = outcome["ranking"] or [[]]
-        result = f"{first[0]} wins" if len(first) == 1 else "Nobody wins"
-        return f"{result} ({outcome['reason']})."
+        return f"Game over: {Outcome(**outcome)}."
     if view["mover"] is None:
         return "Waiting for players."
     player = view["players"][view["mover"]]
