@@ -84,7 +84,7 @@ class RedrawTests(CheckTestCase):
                     raise Refusal("too-high", "guess lower")
                 return super().guess(min(number, self.settings.highest))
 
-        self.assertLeaks(Leaky, "accepted", "refused, too-high")
+        self.assertLeaks(Leaky, "accepted", "refused, too-high", moves=None)
 
     def test_reply_of_a_free_call(self):
         class Leaky(Guessing):
