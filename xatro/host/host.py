@@ -52,6 +52,8 @@ class Host:
         self.held: list[tuple[Reply, Any]] = []
         self.fresh_avatars: list[Avatar] = []
         """Those whose `join` is still held."""
+        self.on_open: list[Callable[[Match], None]] = []
+        """Each is called for each match that is made or, at the start, carried on."""
         self.on_commit: list[Callable[[Match], None]] = []
         """Each is called for each match that has new events on disk."""
         self.storage_failing = False
@@ -67,7 +69,7 @@ class Host:
                 match = self.archive.load(id)
             except Refusal:
                 continue
-            self.live[match.id] = match
+            self._open(match)
         self._sweep()
 
     def stop(self) -> None:
@@ -116,8 +118,8 @@ class Host:
             self.report_bug(match)
             raise Refusal("game-bug", "the game's own code failed, and it is logged") from None
         self._last_id = id
-        self.live[match.id] = match
         match.begin()
+        self._open(match)
         return match
 
     def answer(self, reply: Reply, result: Any) -> None:
@@ -163,6 +165,11 @@ class Host:
             match=match.id,
             seq=len(match.world.log),
         )
+
+    def _open(self, match: Match) -> None:
+        self.live[match.id] = match
+        for observer in self.on_open:
+            observer(match)
 
     def _commit_on_time(self) -> None:
         self._committing = None
@@ -210,7 +217,7 @@ class Host:
         self._sweeping = self.clock.callLater(shortest / _SWEEPS_PER_LIMIT, self._sweep)
         for match in list(self.live.values()):
             age = match.now()
-            deserted = not match.avatars and now - match.deserted_since > limits.deserted_seconds
+            deserted = not match.attended and now - match.deserted_since > limits.deserted_seconds
             if deserted or (age > limits.fill_seconds and not match.world.state.started):
                 match.abort("abandoned")
             elif age > limits.match_seconds:

@@ -9,8 +9,9 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     connections_per_team: int = 512
     connections_per_address: int = 512
     """Loopback is exempt: a proxy or a class's shared machine has one address."""
-    failed_logins_per_minute: int = 120
-    """From one address, for one name."""
+    connections_logging_in: int = 2_048
+    login_seconds: float = 15
+    logins_per_connection: int = 8
     avatars_per_connection: int = 1_024
     watches_per_connection: int = 256
     waiting_calls_per_avatar: int = 64

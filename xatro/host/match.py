@@ -28,6 +28,7 @@ from xatro.engine import (
     World,
 )
 from xatro.host.avatar import Avatar
+from xatro.host.names import HOUSE_PREFIX
 from xatro.host.receipts import read_receipt, write_receipt
 from xatro.host.session import Reply, Session
 from xatro.host.subscription import Listener, Subscription
@@ -77,6 +78,12 @@ class Match:
     def audience(self) -> Viewer:
         """The viewer that a visitor is during play."""
         return ORGANISER if self.header.in_full_view else PUBLIC
+
+    @property
+    def attended(self) -> bool:
+        """Whether anyone is connected, but for the server's own bots playing a visitor."""
+        visitors = [team for team in self.world.state.teams if not team.startswith(HOUSE_PREFIX)]
+        return any(not visitors or a.bot.team in visitors for a in self.avatars.values())
 
     def now(self) -> float:
         """The match's clock, once every timer that is due has fired."""

@@ -1,0 +1,70 @@
+"""Running a command's coroutine against a server."""
+
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+from xatro.client.connection import Connection, Unreachable, endpoint_for
+from xatro.engine import Refusal
+from xatro.host.names import ORGANISER_NAME
+from xatro.journal import DataFolder
+
+T = TypeVar("T")
+
+
+def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
+    """Run the reactor until `main(reactor)` ends, and give its result or raise its error."""
+    from twisted.internet import reactor as installed
+
+    reactor: Any = installed
+    results: list[Any] = []
+
+    def start() -> None:
+        ended = Deferred.fromCoroutine(main(reactor)).addBoth(results.append)
+        ended.addCallback(lambda _: reactor.crash())
+
+    reactor.callLater(0, start)
+    reactor.addSystemEventTrigger("before", "shutdown", results.append, Failure(click.Abort()))
+    reactor.run()
+    if reactor.threadpool is not None:
+        reactor.threadpool.stop()
+    if isinstance(results[0], Failure):
+        results[0].raiseException()
+    result: T = results[0]
+    return result
+
+
+async def reach(reactor: Any, server: str) -> Connection:
+    """A first connection, whose failure is the user's to mend."""
+    try:
+        return await Connection.to(reactor, endpoint_for(reactor, server))
+    except Unreachable as error:
+        advice = "start one with `twistd -n xatrobots`, or check --server"
+        raise Refusal("no-server", f"no xatro server at {server} ({error}): {advice}") from None
+
+
+def ask_as_organiser(data: Path, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """One call to the server that is running on this data folder."""
+    folder = DataFolder(data)
+    stopped = f"no server is running on {folder.path}: start it, or give its folder with --data"
+    try:
+        address = folder.address.read_text().strip()
+        token = folder.organiser_token.read_text().strip()
+    except FileNotFoundError:
+        raise Refusal("no-server", stopped) from None
+    except OSError as error:
+        raise Refusal("no-server", f"cannot read {error.filename}: {error.strerror}") from None
+
+    async def ask(reactor: Any) -> Any:
+        try:
+            connection = await Connection.to(reactor, endpoint_for(reactor, address))
+            lobby = await connection.as_team(ORGANISER_NAME, token)
+            return await connection.ask(lobby, name, *args, **kwargs)
+        except Unreachable:
+            raise Refusal("no-server", stopped) from None
+
+    return run(ask)

@@ -1,0 +1,1 @@
+"""Ways in to a match, each a thin translator."""

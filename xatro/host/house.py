@@ -1,0 +1,144 @@
+"""The server's own bots: child processes that play the seats reserved for `bot:NAME`."""
+
+import os
+import sys
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet.error import ProcessExitedAlready
+from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.protocol import ProcessProtocol
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from xatro.engine import Refusal
+from xatro.host.host import Host
+from xatro.host.match import Match
+from xatro.host.names import HOUSE_PREFIX
+from xatro.host.teams import Teams
+
+_log = Logger()
+
+DEMO_LABEL = "demo"
+DEMO_PAUSE_SECONDS = 3
+
+
+def _house_seats(match: Match) -> list[str]:
+    return [team for team in match.world.reserved if team.startswith(HOUSE_PREFIX)]
+
+
+class _Child(ProcessProtocol):
+    transport: Any
+
+    def __init__(self, house: "House", match: Match, team: str) -> None:
+        self.house, self.match, self.team = house, match, team
+        self.last_words = b""
+
+    def errReceived(self, data: bytes) -> None:
+        self.last_words = (self.last_words + data)[-2_000:]
+
+    def processEnded(self, reason: Failure) -> None:
+        self.house.ended(self)
+
+
+class House:
+    """Starts a match's bots once its other teams are there, as places come free."""
+
+    def __init__(self, reactor: Any, host: Host, teams: Teams, address: str) -> None:
+        self._reactor = reactor
+        self._host = host
+        self._teams = teams
+        self._address = address
+        self._awaiting_visitors: set[str] = set()
+        self._queue: deque[Match] = deque()
+        self._children: set[_Child] = set()
+        self._stopped = False
+        host.on_open.append(self._opened)
+        host.on_commit.append(self._committed)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for child in self._children:
+            with suppress(ProcessExitedAlready):
+                child.transport.signalProcess("TERM")
+
+    def ended(self, child: _Child) -> None:
+        self._children.discard(child)
+        if child.match.world.state.outcome is None:
+            # A signal to the whole process group ends the child just before the server,
+            # whose match must then go on after a restart.
+            self._host.clock.callLater(1, self._give_up, child)
+        self._start_more()
+
+    def _give_up(self, child: _Child) -> None:
+        if not self._stopped and child.match.world.state.outcome is None:
+            words = child.last_words.decode(errors="replace")
+            _log.error(
+                "{team} died in match {match}: {words}",
+                team=child.team,
+                match=child.match.id,
+                words=words,
+            )
+            child.match.forfeit(child.team, "crashed")
+
+    def _opened(self, match: Match) -> None:
+        if _house_seats(match):
+            self._awaiting_visitors.add(match.id)
+            if match.stored:
+                self._committed(match)
+
+    def _committed(self, match: Match) -> None:
+        if match.id in self._awaiting_visitors:
+            present = {*match.world.state.teams, *_house_seats(match)}
+            if match.finished or present.issuperset(match.world.reserved):
+                self._awaiting_visitors.remove(match.id)
+                self._queue.append(match)
+                self._start_more()
+
+    def _start_more(self) -> None:
+        while self._queue and not self._stopped:
+            match = self._queue[0]
+            seats = [] if match.finished else _house_seats(match)
+            if self._children and len(self._children) + len(seats) > self._host.limits.house_bots:
+                return
+            self._queue.popleft()
+            for team in seats:
+                self._start(match, team)
+
+    def _start(self, match: Match, team: str) -> None:
+        child = _Child(self, match, team)
+        self._children.add(child)
+        command = [sys.executable, "-P", "-m", "xatro", "join", match.id, team.split(":")[1]]
+        command += ["--server", self._address, "--team", team, "--child"]
+        environment = {**os.environ, "XATRO_TOKEN": self._teams.lend(team)}
+        self._reactor.spawnProcess(child, sys.executable, command, environment)
+
+
+class Demo:
+    """Keeps one match between built-in bots going, in full view."""
+
+    def __init__(self, host: Host, game: str, bots: list[str]) -> None:
+        self._host = host
+        self._game = game
+        self._bots = bots
+        self._next: IDelayedCall | None = None
+
+    def start(self) -> None:
+        host = self._host
+        self._next = host.clock.callLater(DEMO_PAUSE_SECONDS, self.start)
+        if any(match.header.label == DEMO_LABEL for match in host.live.values()):
+            return
+        game, bots = host.find_game(self._game), self._bots
+        bots.append(bots.pop(0))
+        try:
+            seats = [HOUSE_PREFIX + bot for bot in bots]
+            match = host.create(game, None, seats, in_full_view=True, label=DEMO_LABEL)
+        except Refusal as refusal:
+            _log.warn("No demo match: {why}", why=refusal.sentence)
+        else:
+            _log.info("Demo match {match}: {bots}.", match=match.id, bots=" against ".join(bots))
+
+    def stop(self) -> None:
+        if self._next is not None:
+            self._next.cancel()

@@ -1,0 +1,112 @@
+"""The teams, their tokens, and the cred checker that knows them.
+
+Perspective Broker's login needs the MD5 of the password, so that digest is as good as the
+token. Hence nobody chooses a password, and the digests are kept for the owner alone.
+"""
+
+import secrets
+from collections.abc import Sequence
+from hashlib import md5, sha256
+from hmac import compare_digest
+from typing import Any
+
+from twisted.cred.checkers import ICredentialsChecker
+from twisted.cred.credentials import IUsernamePassword
+from twisted.cred.error import UnauthorizedLogin
+from twisted.internet.defer import Deferred, fail, succeed
+from twisted.spread.pb import IUsernameMD5Password
+from zope.interface import implementer
+
+from xatro.engine import Refusal, quoted
+from xatro.host.host import storage_refusal
+from xatro.host.names import ORGANISER_NAME, check_name
+from xatro.journal import Credentials, StorageError
+from xatro.journal.credentials import TeamRecord
+
+DISPLAY_NAME_LENGTH = 100
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def _digest(token: bytes) -> bytes:
+    return md5(token).digest()
+
+
+@implementer(ICredentialsChecker)
+class Teams:
+    credentialInterfaces: Any = (IUsernameMD5Password, IUsernamePassword)
+
+    def __init__(self, store: Credentials, organiser_token: str, limit: int) -> None:
+        self._store = store
+        self._limit = limit
+        self._registered = {team.name.lower(): team for team in store.load()}
+        self._lent: dict[str, tuple[TeamRecord, str]] = {}
+        self.lend(ORGANISER_NAME, organiser_token)
+        self.server_id = sha256(f"server/{organiser_token}".encode()).hexdigest()[:12]
+        """Tells one data folder from another, so that clients keep their tokens apart."""
+
+    def all(self) -> list[TeamRecord]:
+        return sorted(self._registered.values(), key=lambda team: team.name.lower())
+
+    def find(self, name: str) -> TeamRecord | None:
+        return self._registered.get(name.lower())
+
+    def add(self, teams: Sequence[tuple[str, str]], *, reissue: bool = False) -> dict[str, str]:
+        """Register all of these (name, display name) pairs or none; give each one's token.
+
+        With `reissue`, a revoked team gets a new token and its history back.
+        """
+        records: dict[str, TeamRecord] = {}
+        tokens = {}
+        for name, display_name in teams:
+            check_name(name, "team")
+            if len(display_name) > DISPLAY_NAME_LENGTH or not display_name.isprintable():
+                rule = f"at most {DISPLAY_NAME_LENGTH} printable characters"
+                raise Refusal("bad-name", f"the display name of {name} must be {rule}")
+            known = records.get(name.lower()) or self.find(name)
+            if known is not None:
+                if not reissue or known.digest is not None:
+                    raise Refusal("name-taken", f"there is a team {known.name} already")
+                name, display_name = known.name, display_name or known.display_name
+            tokens[name] = new_token()
+            records[name.lower()] = TeamRecord(name, display_name, _digest(tokens[name].encode()))
+        if len(self._registered) + len(records) > self._limit:
+            raise Refusal("server-full", f"this server takes at most {self._limit:,} teams")
+        self._save(records)
+        return tokens
+
+    def revoke(self, name: str) -> str:
+        """Make a team's token useless; give the name as it was registered."""
+        team = self.find(name)
+        if team is None:
+            raise Refusal("no-such-team", f"there is no team {quoted(name)}")
+        self._save({name.lower(): team._replace(digest=None)})
+        return team.name
+
+    def lend(self, name: str, token: str | None = None) -> str:
+        """A token, good until the server stops, for a name that no team can register."""
+        if name not in self._lent:
+            token = token or new_token()
+            self._lent[name] = TeamRecord(name, "", _digest(token.encode())), token
+        return self._lent[name][1]
+
+    def requestAvatarId(self, credentials: Any) -> Deferred[Any]:
+        name = credentials.username.decode(errors="replace").lower()
+        team = self._lent[name][0] if name in self._lent else self._registered.get(name)
+        if team is not None and team.digest is not None:
+            if IUsernameMD5Password.providedBy(credentials):
+                right = credentials.checkMD5Password(team.digest)
+            else:
+                right = compare_digest(_digest(credentials.password), team.digest)
+            if right:
+                return succeed(team.name)
+        return fail(UnauthorizedLogin())
+
+    def _save(self, records: dict[str, TeamRecord]) -> None:
+        try:
+            self._store.save(records.values())
+        except StorageError:
+            raise storage_refusal() from None
+        self._registered.update(records)

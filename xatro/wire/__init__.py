@@ -1,0 +1,1 @@
+"""Perspective Broker for plain data, guarded, as both ends speak it."""

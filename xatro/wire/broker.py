@@ -1,0 +1,237 @@
+"""Perspective Broker's calls, answers and references, for either end of a connection.
+
+It speaks to a stock `pb.Broker` unchanged. It is not a subclass of one because all of that
+class's reading, writing and dispatch would be replaced: they are unbounded, and slow.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from twisted.internet.protocol import Protocol
+from twisted.python.failure import Failure
+from twisted.spread import pb
+
+from xatro.engine import Refusal
+from xatro.wire.banana import LIST, Bounds, Decoder, Violation
+from xatro.wire.jelly import Unjellier, encode, integer, string, token, word
+
+ROOT = b"root"
+
+Callback = Callable[[Any], None]
+"""Takes a call's result, or a `Refusal`."""
+
+_DIALECT = b"pb"
+_VERSION = token(2, LIST) + word(b"version") + integer(pb.Broker.version)
+_MESSAGE = token(7, LIST) + word(b"message")
+_ANSWER = token(3, LIST) + word(b"answer")
+_ERROR = token(3, LIST) + word(b"error")
+_DECREF = token(2, LIST) + word(b"decref")
+_FAILURE = token(2, LIST) + string(b"twisted.spread.pb.CopyableFailure")
+_NO_KEYWORDS = [b"dictionary"]
+_ENCODED_NO_KEYWORDS = encode({})
+
+_PB_ERROR = "twisted.spread.pb.Error"
+_LOGIN_ERRORS = ["twisted.cred.error.UnauthorizedLogin", "twisted.cred.error.LoginFailed"]
+
+
+class Remote:
+    """An object at the other end, which is told when this is dropped."""
+
+    def __init__(self, broker: "Broker", id: int | bytes) -> None:
+        self.broker = broker
+        self._address = integer(id) if isinstance(id, int) else string(id)
+        self._counted = isinstance(id, int)
+
+    def send(
+        self,
+        name: str,
+        args: Sequence[Any] = (),
+        kwargs: Mapping[str, Any] | None = None,
+        callback: Callback | None = None,
+    ) -> None:
+        """With no callback, no answer is asked for. If the link drops, none is called."""
+        self.broker.send_call(self._address, name, args, kwargs, callback)
+
+    def __del__(self) -> None:
+        if self._counted:
+            self.broker.write(_DECREF + self._address)
+
+    def __repr__(self) -> str:
+        return "<remote reference>"
+
+
+class Broker(Protocol):
+    """`objects` holds what the peer may call: anything with the `call` method of a door."""
+
+    transport: Any
+    remote_type: Callable[["Broker", int], Remote] = Remote
+
+    def __init__(self, bounds: Bounds, *, is_client: bool) -> None:
+        self.objects: dict[int | bytes, Any] = {}
+        self.decoder = Decoder(bounds)
+        self.open = False
+        self._is_client = is_client
+        self._greeted = False
+        self._last_object = self._last_request = 0
+        self._callbacks: dict[int, Callback] = {}
+
+    def connectionMade(self) -> None:
+        self.open = True
+        if hasattr(self.transport, "setTcpNoDelay") and hasattr(self.transport.getHost(), "port"):
+            self.transport.setTcpNoDelay(True)
+            self.transport.setTcpKeepAlive(True)
+        if not self._is_client:
+            self.write(token(1, LIST) + string(_DIALECT))
+
+    def connectionLost(self, reason: Failure | None = None) -> None:
+        self.open = False
+        self.objects.clear()
+        self._callbacks.clear()
+
+    def dataReceived(self, data: bytes) -> None:
+        self.decoder.feed(data)
+        while self.receive_one():
+            pass
+
+    def ready(self) -> None:
+        """The handshake is done, and calls may be sent."""
+
+    def drop(self, why: str) -> None:
+        """End the connection at once, unsent bytes and all."""
+        if self.open:
+            self.open = False
+            self.transport.abortConnection()
+
+    def write(self, data: bytes) -> None:
+        if self.open:
+            self.transport.write(data)
+
+    def receive_one(self) -> bool:
+        """Handle the next message, if a whole one has arrived."""
+        try:
+            message = self.decoder.next() if self.open else None
+            if message is None:
+                return False
+            if self._greeted:
+                self._handle(message)
+            else:
+                self._greet(message)
+        except Violation as violation:
+            self.drop(f"it sent {violation}")
+        return True
+
+    def send_call(
+        self,
+        address: bytes,
+        name: str,
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any] | None,
+        callback: Callback | None,
+    ) -> None:
+        arguments = encode(tuple(args), self.export)
+        keywords = encode(kwargs, self.export) if kwargs else _ENCODED_NO_KEYWORDS
+        self._last_request += 1
+        if callback is not None:
+            self._callbacks[self._last_request] = callback
+        heading = _heading(name, callback is not None)
+        self.write(
+            b"".join((_MESSAGE, integer(self._last_request), address, heading, arguments, keywords))
+        )
+
+    def answer(self, request: int, result: Any) -> None:
+        if not self.open:
+            return
+        if not isinstance(result, Refusal):
+            try:
+                self.write(_ANSWER + integer(request) + encode(result, self.export))
+                return
+            except (TypeError, ValueError) as error:
+                result = Refusal("game-bug", f"the answer cannot be sent: {error}")
+        self.write(_ERROR + integer(request) + _FAILURE + encode(_failure_state(result)))
+
+    def export(self, target: Any) -> int:
+        if not hasattr(target, "call"):
+            raise TypeError(f"a {type(target).__name__} is not plain data")
+        self._last_object += 1
+        self.objects[self._last_object] = target
+        return self._last_object
+
+    def _greet(self, message: Any) -> None:
+        if message != _DIALECT and not (type(message) is list and _DIALECT in message):
+            raise Violation("something that is not Perspective Broker")
+        self._greeted = True
+        self.write(string(_DIALECT) + _VERSION if self._is_client else _VERSION)
+        self.ready()
+
+    def _handle(self, message: Any) -> None:
+        match message:
+            case [b"message", int(request), int(id) | bytes(id), bytes(name), wanted, args, kwargs]:
+                reply = partial(self.answer, request) if wanted else _ignore
+                self._invoke(id, name, args, kwargs, reply)
+            case [b"answer", int(request), result] if request in self._callbacks:
+                self._callbacks.pop(request)(self._read(result))
+            case [b"error", int(request), [_, state]] if request in self._callbacks:
+                self._callbacks.pop(request)(_refusal_of(self._read(state)))
+            case [b"decref", int(id)]:
+                target = self.objects.pop(id, None)
+                if hasattr(target, "release"):
+                    target.release()
+            case [b"version", pb.Broker.version]:
+                pass
+            case _:
+                raise Violation("a message that is no call, answer or release")
+
+    def _invoke(
+        self, id: int | bytes, name: bytes, args: Any, kwargs: Any, reply: Callback
+    ) -> None:
+        args = self._read(args)
+        kwargs = None if kwargs == _NO_KEYWORDS else self._read(kwargs)
+        if type(args) is not tuple or not (kwargs is None or _are_keywords(kwargs)):
+            raise Violation("a call with malformed arguments")
+        target = self.objects.get(id)
+        if target is None:
+            reply(Refusal("no-such-object", "that reference was released; log in or join again"))
+        else:
+            target.call(name.decode(errors="replace"), args, kwargs, reply)
+
+    def _read(self, expression: Any) -> Any:
+        return Unjellier(self._remote, self.decoder.bounds.items).read(expression)
+
+    def _remote(self, id: int) -> Remote:
+        return type(self).remote_type(self, id)
+
+
+@lru_cache(maxsize=256)
+def _heading(name: str, wanted: bool) -> bytes:
+    return string(name.encode()) + integer(wanted)
+
+
+def _ignore(result: Any) -> None:
+    pass
+
+
+def _are_keywords(kwargs: Any) -> bool:
+    return type(kwargs) is dict and all(type(name) is str for name in kwargs)
+
+
+def _failure_state(refusal: Refusal) -> dict[str, Any]:
+    """A `pb.CopyableFailure` of a `pb.Error`. A wrong token is cred's usual error as well."""
+    kinds = [*_LOGIN_ERRORS, _PB_ERROR] if refusal.code == "bad-token" else [_PB_ERROR]
+    return {
+        "type": kinds[0].encode(),
+        "value": str(refusal),
+        "parents": [*kinds, "builtins.Exception", "builtins.BaseException", "builtins.object"],
+        "traceback": "Traceback unavailable\n",
+        "tb": None,
+        "frames": [],
+        "stack": [],
+        "captureVars": False,
+        "count": 0,
+    }
+
+
+def _refusal_of(state: Any) -> Refusal:
+    text = str(state.get("value", "")) if isinstance(state, dict) else ""
+    code, colon, sentence = text.partition(": ")
+    return Refusal(code, sentence) if colon else Refusal("remote-error", text)

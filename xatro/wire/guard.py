@@ -1,0 +1,111 @@
+"""The server's end of a connection, which no client can use to stall the others.
+
+A connection gets a bounded slice of each reactor turn, and is not read from while it has
+input waiting or is behind with its own reading. So what it holds of the server's memory is
+one read, one message and a bounded amount of output.
+"""
+
+from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from xatro.wire.banana import Bounds
+from xatro.wire.broker import Broker
+
+_log = Logger()
+
+BEFORE_LOGIN = Bounds(bytes=4_096, items=256)
+AFTER_LOGIN = Bounds(bytes=262_144, items=8_192)
+UNSENT_BYTES = 8 * 2**20
+UNREAD_SECONDS = 60
+REFERENCES = 4_096
+SLICE_MESSAGES = 64
+SLICE_SECONDS = 0.002
+
+
+@implementer(IPushProducer)
+class GuardedBroker(Broker):
+    def __init__(self, clock: IReactorTime) -> None:
+        super().__init__(BEFORE_LOGIN, is_client=False)
+        self.clock = clock
+        self.congested = False
+        """Whether the transport's buffer is full, because the client is not reading."""
+        self._unsent = 0
+        self._paused = False
+        self._next_slice: IDelayedCall | None = None
+        self._patience: IDelayedCall | None = None
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self.transport.registerProducer(self, True)
+
+    def connectionLost(self, reason: Failure | None = None) -> None:
+        super().connectionLost(reason)
+        for call in (self._next_slice, self._patience):
+            if call is not None and call.active():
+                call.cancel()
+
+    def dataReceived(self, data: bytes) -> None:
+        self.decoder.feed(data)
+        if not self._paused:
+            self._take_slice()
+
+    def write(self, data: bytes) -> None:
+        if self.congested:
+            self._unsent += len(data)
+            if self._unsent > UNSENT_BYTES:
+                self.drop(f"it left over {UNSENT_BYTES:,} bytes unread")
+        if self.open:
+            self.transport.write(data)
+
+    def export(self, target: object) -> int:
+        if len(self.objects) >= REFERENCES:
+            self.drop(f"it held over {REFERENCES:,} references")
+        return super().export(target)
+
+    def pauseProducing(self) -> None:
+        if not self.congested and self.open:
+            self.congested = True
+            why = f"it left its answers unread for {UNREAD_SECONDS} seconds"
+            self._patience = self.clock.callLater(UNREAD_SECONDS, self.drop, why)
+
+    def resumeProducing(self) -> None:
+        self.congested, self._unsent = False, 0
+        if self._patience is not None and self._patience.active():
+            self._patience.cancel()
+        if self._paused:
+            self._come_back()
+
+    def stopProducing(self) -> None:
+        pass
+
+    def _take_slice(self) -> None:
+        self._next_slice = None
+        seconds = self.clock.seconds
+        deadline = seconds() + SLICE_SECONDS
+        for _ in range(SLICE_MESSAGES):
+            if self.congested:
+                break
+            try:
+                more = self.receive_one()
+            except Exception:
+                _log.failure("A bug in the server, handling a call")
+                self.drop("the server failed")
+                return
+            if not more:
+                if self._paused and self.open:
+                    self._paused = False
+                    self.transport.resumeProducing()
+                return
+            if seconds() > deadline:
+                break
+        if not self._paused and self.open:
+            self._paused = True
+            self.transport.pauseProducing()
+        if not self.congested:
+            self._come_back()
+
+    def _come_back(self) -> None:
+        if self._next_slice is None and self.open:
+            self._next_slice = self.clock.callLater(0, self._take_slice)
