@@ -1,16 +1,22 @@
-"""BattleBoard's `strong`: sweep a board with as few bombs as can be, then close in on near misses.
+"""BattleBoard's `strong`: sweep a board in few bombs, and close in on each near miss.
 
 It works from the view's marks alone. A miss clears nine positions for good, since cities never
-move, and a near miss says that one of its neighbours holds a city.
+move, and a near miss says that one of its neighbours holds a city. A set of positions is an int
+with a bit for each, and a spare bit after each row, so that a large board costs little more
+than a small one.
 """
 
-from collections import Counter
+import re
 from collections.abc import Mapping
-from random import Random
 from typing import Any
 
 from xatro.client import Turn
-from xatro.games.battleboard.board import MISSED, NEAR, UNTOUCHED, Position, around
+from xatro.games.battleboard.board import MISSED, NEAR, UNTOUCHED
+
+_DIGITS = {
+    mark: bytes(ord("1" if byte == ord(mark) else "0") for byte in range(256))
+    for mark in (UNTOUCHED, MISSED)
+}
 
 
 def play(turn: Turn) -> str:
@@ -20,48 +26,65 @@ def play(turn: Turn) -> str:
     if not rivals:
         return "pass"
     target = min(rivals, key=lambda team: _work_left(boards[team]))
-    x, y = _aim(boards[target]["marks"], boards[target]["standing"], turn.random)
+    chart = _Chart(boards[target]["marks"])
+    place = chart.close_in(boards[target]["standing"]) if chart.clues else chart.sweep()
+    y, x = divmod(place, chart.stride)
     return f"move {target} {x} {y}"
 
 
 def _work_left(board: Mapping[str, Any]) -> tuple[int, int]:
-    return board["standing"], sum(row.count(UNTOUCHED) for row in board["marks"])
+    return board["standing"], "".join(board["marks"]).count(UNTOUCHED)
 
 
-def _aim(marks: list[str], standing: int, random: Random) -> Position:
-    width, height = len(marks[0]), len(marks)
+class _Chart:
+    """What the marks on one board prove. A place is the number of a position's bit."""
 
-    def marked(wanted: str) -> list[Position]:
-        return [(x, y) for y, row in enumerate(marks) for x, m in enumerate(row) if m == wanted]
+    def __init__(self, marks: list[str]) -> None:
+        self.stride = len(marks[0]) + 1
+        text = " ".join(marks)
+        self.untouched, missed = (
+            int(text[::-1].encode().translate(_DIGITS[mark]), 2) for mark in (UNTOUCHED, MISSED)
+        )
+        self.possible = self.untouched & ~self._grown(missed)
+        near = [found.start() for found in re.finditer(re.escape(NEAR), text)]
+        self.clues = [self.possible & self._grown(1 << place) for place in near]
+        """Sets of positions that each hold a city."""
 
-    def block(position: Position) -> list[Position]:
-        return around(*position, width, height)
+    def sweep(self) -> int:
+        """The first place whose bomb would test the most positions. Being first packs them well."""
+        at_least = [self.untouched] + [0] * 9
+        for row in (self.possible << self.stride, self.possible, self.possible >> self.stride):
+            for shifted in (row << 1, row, row >> 1):
+                for count in range(9, 0, -1):
+                    at_least[count] |= at_least[count - 1] & shifted
+        best = next(places for places in reversed(at_least) if places)
+        return _lowest(best & self.possible or best)
 
-    possible = set(marked(UNTOUCHED)).difference(*map(block, marked(MISSED)))
-    clues = [possible.intersection(block(position)) for position in marked(NEAR)]
-    if not clues:
-        cover = Counter(near for position in possible for near in block(position))
-        # A bomb that might itself hit is worth a little more than one that only scouts.
-        return _best({p: count + 0.5 * (p in possible) for p, count in cover.items()}, random)
+    def close_in(self, standing: int) -> int:
+        """The likeliest place in the narrowest clue; of equals, the one that best splits it."""
+        suspects = min(self.clues, key=int.bit_count)
+        related = [clue for clue in self.clues if clue & suspects]
+        density = standing / self.possible.bit_count()
 
-    suspects = set.intersection(*clues) if standing == 1 else set.union(*clues)
-    # A city here would explain each of these clues, which otherwise needs another city.
-    density = standing / len(possible)
-    odds = dict.fromkeys(suspects, 1.0)
-    for clue in clues:
-        for position in clue & suspects:
-            odds[position] /= min(density * len(clue), 0.99)
-    if standing > 1 and len(smallest := min(clues, key=len)) == 1:
-        return min(smallest)
+        def promise(place: int) -> tuple[float, int]:
+            # A city here would explain each of these clues, which otherwise needs another city.
+            odds = 1.0
+            for clue in related:
+                if clue >> place & 1:
+                    odds /= min(density * clue.bit_count(), 0.9)
+            beside = (suspects & self._grown(1 << place)).bit_count() - 1
+            return odds, min(beside, suspects.bit_count() - 1 - beside)
 
-    def halving(position: Position) -> float:
-        """How evenly a bomb that fails here would split the other suspects, from 0 to 1."""
-        beside = len(suspects.intersection(block(position))) - 1
-        return 2 * min(beside, len(suspects) - 1 - beside) / len(suspects)
+        places, rest = [], suspects
+        while rest:
+            places.append(_lowest(rest))
+            rest &= rest - 1
+        return max(places, key=promise)
 
-    return _best({p: odds[p] * (1 + 0.2 * halving(p)) for p in suspects}, random)
+    def _grown(self, positions: int) -> int:
+        positions |= positions << 1 | positions >> 1
+        return positions | positions << self.stride | positions >> self.stride
 
 
-def _best(scores: Mapping[Position, float], random: Random) -> Position:
-    top = max(scores.values())
-    return random.choice(sorted(position for position, score in scores.items() if score == top))
+def _lowest(positions: int) -> int:
+    return (positions & -positions).bit_length() - 1

@@ -16,12 +16,6 @@ WAS_NEAR = "?"
 RUIN = "X"
 
 
-def around(x: int, y: int, width: int, height: int) -> list[Position]:
-    """The positions of the 3 x 3 block centred on this one, as far as the board goes."""
-    rows = range(max(y - 1, 0), min(y + 2, height))
-    return [(column, row) for column in range(max(x - 1, 0), min(x + 2, width)) for row in rows]
-
-
 class Board(Struct):
     cities: dict[Position, None]
     """Those still standing, as an ordered set."""
@@ -41,9 +35,10 @@ class Board(Struct):
         marks = self.marks
         if result in ("HIT", "LOSS"):
             del self.cities[x, y]
-            for column, row in around(x, y, len(marks[0]), len(marks)):
-                if marks[row][column] == NEAR:
-                    self._mark(column, row, WAS_NEAR)
+            left, right = max(x - 1, 0), x + 2
+            for place in range(max(y - 1, 0), min(y + 2, len(marks))):
+                row = marks[place]
+                marks[place] = row[:left] + row[left:right].replace(NEAR, WAS_NEAR) + row[right:]
             self._mark(x, y, RUIN)
         elif marks[y][x] != RUIN:
             self._mark(x, y, MISSED if result == "MISS" else NEAR)

@@ -189,6 +189,14 @@ class BattleBoard(TurnGame[BattleBoardState, BattleBoardSettings]):
                 ]
                 board.cities = dict.fromkeys(sorted(random.sample(untouched, len(board.cities))))
 
+    def sample_call(self, random: Random) -> Call:
+        if random.random() < 0.01:
+            return "withdraw", ()
+        words = random.choice(["truce?", "<b>{team}</b> \x1b[2J"])
+        return random.choice(
+            [("say", (words,)), ("tell", (random.choice(self.state.teams), words))]
+        )
+
     @classmethod
     def display(cls, view: View) -> str:
         return text.display(view)
