@@ -1,0 +1,22 @@
+"""Pairings, standings and significance, as pure functions, for offline and hosted play alike."""
+
+from xatro.contest.knockout import Tie, bracket, champion
+from xatro.contest.pairings import Round, round_robin
+from xatro.contest.sheets import cross_table_rows, csv_bytes, standings_rows
+from xatro.contest.standings import Ranking, Record, Standing, cross_table, standings
+
+__all__ = [
+    "Ranking",
+    "Record",
+    "Round",
+    "Standing",
+    "Tie",
+    "bracket",
+    "champion",
+    "cross_table",
+    "cross_table_rows",
+    "csv_bytes",
+    "round_robin",
+    "standings",
+    "standings_rows",
+]
