@@ -90,6 +90,10 @@ class RouteTests(WallTestCase):
         table = race("a5", barriers="ha4 ha5 vh5 hh5", portals="b5 i5")
         self.assertBarred("blocks-goal", table, "whh4")
 
+    def test_a_dead_portal_can_plug_the_last_gap_in_a_line_of_walls(self):
+        table = race(barriers="hd4 hf4 hh4 vh5 hh5", portals="a5 i5")
+        self.assertBarred("blocks-goal", table, "whb4")
+
 
 class HammerTests(WallTestCase):
     def test_a_blow_removes_one_segment_and_takes_the_turn(self):
