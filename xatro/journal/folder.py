@@ -18,6 +18,8 @@ class DataFolder:
         self.organiser_token = self.path / "organiser.token"
         self.address = self.path / "address"
         """`HOST:PORT` at which programs on this machine reach the running server."""
+        self.page = self.path / "page"
+        """The URL at which a browser on this machine reaches the running server."""
 
     def lock(self) -> IO[bytes]:
         """Make the folder and hold it while the file stays open, through a daemon's fork too."""

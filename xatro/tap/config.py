@@ -25,6 +25,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     data: str = "xatro-data"
     pb: str | int | None = None
     web: str | int | None = None
+    web_name: str = ""
+    """Further names that the page answers to, with commas between."""
     lan: bool = False
     registration: Literal["open", "closed"] | None = None
     demo: bool = False

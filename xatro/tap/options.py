@@ -15,6 +15,7 @@ class Options(usage.Options):
         ["data", None, None, "Folder for the journal and credentials. [default: xatro-data]"],
         ["pb", None, None, "Perspective Broker's port or endpoint. [default: 8787, loopback]"],
         ["web", None, None, "The page's and the WebSocket's. [default: 8788, loopback]"],
+        ["web-name", None, None, "Host names for the page, besides this machine's own: A,B."],
         ["registration", None, None, "open or closed. [default: open only on loopback]"],
         ["config", None, None, "A TOML file of these options, settings and limits."],
     ]

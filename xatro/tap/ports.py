@@ -72,6 +72,15 @@ class Port(ServerFactory[Any]):
         plain = self.description.startswith("tcp:")
         return f"127.0.0.1:{self.address.port}" if reachable and plain else None
 
+    @property
+    def url(self) -> str | None:
+        """Where a browser on this machine finds this port, unless it is a file."""
+        if not hasattr(self.address, "port"):
+            return None
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.address.host, self.address.host)
+        scheme = "https" if self.description.startswith(("ssl:", "tls:")) else "http"
+        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.address.port}/"
+
     def __str__(self) -> str:
         if hasattr(self.address, "port"):
             return f"{self.address.host}:{self.address.port}"

@@ -17,6 +17,7 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from xatro.gateways.pb import PBFactory
+from xatro.gateways.web.server import web_factory
 from xatro.host import Host, Match
 from xatro.host.house import Demo, House
 from xatro.host.reception import Reception
@@ -63,6 +64,8 @@ class Server(Service):
             pb = self._bind("local", endpoint_string(0))
         self._address = str(pb.loopback_address)
         self._folder.write_secret(self._folder.address, self._address)
+        web = self._bind("web", endpoint_string(config.web, WEB_PORT, lan=config.lan))
+        self._folder.write_secret(self._folder.page, web.url or "")
 
     def startService(self) -> None:
         super().startService()
@@ -82,6 +85,9 @@ class Server(Service):
         host.start()
         for name in self._ports.keys() & {"pb", "local"}:
             self._ports[name].serve(PBFactory(reception))
+        web = self._ports["web"]
+        web.serve(web_factory(reception, config.web_name.replace(",", " ").split()))
+        _log.info("The page is on {page}", page=web.url or str(web))
         _log.info(
             "Perspective Broker is on {port}. Registration is {registration}. "
             "{count} unfinished matches carry on from {folder}.",
@@ -109,6 +115,7 @@ class Server(Service):
             connection.drop("")
         self.host.stop()
         self._folder.address.unlink(missing_ok=True)
+        self._folder.page.unlink(missing_ok=True)
         self._closing.close()
 
     def _bind(self, name: str, description: str) -> Port:

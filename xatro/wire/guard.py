@@ -5,7 +5,11 @@ input waiting or is behind with its own reading. So what it holds of the server'
 one read, one message and a bounded amount of output.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -25,29 +29,38 @@ SLICE_SECONDS = 0.002
 
 
 @implementer(IPushProducer)
-class GuardedBroker(Broker):
-    def __init__(self, clock: IReactorTime) -> None:
-        super().__init__(BEFORE_LOGIN, is_client=False)
-        self.clock = clock
-        self.congested = False
-        """Whether the transport's buffer is full, because the client is not reading."""
-        self._unsent = 0
-        self._paused = False
-        self._next_slice: IDelayedCall | None = None
-        self._patience: IDelayedCall | None = None
+class Guard(Protocol):
+    """Slices and back-pressure, for a protocol that supplies these attributes."""
+
+    transport: Any
+    clock: IReactorTime
+    open: bool
+    feed: Callable[..., None]
+    """Takes bytes, and only keeps them."""
+    receive_one: Callable[..., bool]
+    """Handles the next message, and says whether there was one."""
+    drop: Callable[..., None]
+    """Ends the connection at once, for the reason given."""
+
+    congested = False
+    """Whether the transport's buffer is full, because the client is not reading."""
+    _unsent = 0
+    _paused = False
+    _next_slice: IDelayedCall | None = None
+    _patience: IDelayedCall | None = None
 
     def connectionMade(self) -> None:
         super().connectionMade()
         self.transport.registerProducer(self, True)
 
     def connectionLost(self, reason: Failure | None = None) -> None:
-        super().connectionLost(reason)
+        super().connectionLost(reason or connectionDone)
         for call in (self._next_slice, self._patience):
             if call is not None and call.active():
                 call.cancel()
 
     def dataReceived(self, data: bytes) -> None:
-        self.decoder.feed(data)
+        self.feed(data)
         if not self._paused:
             self._take_slice()
 
@@ -58,11 +71,6 @@ class GuardedBroker(Broker):
                 self.drop(f"it left over {UNSENT_BYTES:,} bytes unread")
         if self.open:
             self.transport.write(data)
-
-    def export(self, target: object) -> int:
-        if len(self.objects) >= REFERENCES:
-            self.drop(f"it held over {REFERENCES:,} references")
-        return super().export(target)
 
     def pauseProducing(self) -> None:
         if not self.congested and self.open:
@@ -109,3 +117,17 @@ class GuardedBroker(Broker):
     def _come_back(self) -> None:
         if self._next_slice is None and self.open:
             self._next_slice = self.clock.callLater(0, self._take_slice)
+
+
+class GuardedBroker(Guard, Broker):
+    def __init__(self, clock: IReactorTime) -> None:
+        super().__init__(BEFORE_LOGIN, is_client=False)
+        self.clock = clock
+
+    def feed(self, data: bytes) -> None:
+        self.decoder.feed(data)
+
+    def export(self, target: object) -> int:
+        if len(self.objects) >= REFERENCES:
+            self.drop(f"it held over {REFERENCES:,} references")
+        return super().export(target)

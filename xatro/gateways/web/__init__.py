@@ -1,0 +1,1 @@
+"""The `--web` port: the page, the JSON WebSocket and `/health`."""
