@@ -19,6 +19,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     live_matches: int = 10_000
     open_matches_per_team: int = 512
     house_bots: int = 8
+    seatings_per_team: int = 32
+    """How often a team may take a seat in one match, having given it back."""
     commands_per_team: int = 250_000
     """In one match, counting only commands that changed it."""
     events_per_match: int = 2_000_000

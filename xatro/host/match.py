@@ -65,6 +65,7 @@ class Match:
         self._alarm: IDelayedCall | None = None
         self._alarm_due = inf
         self._crashes = 0
+        self._seatings: Counter[str] = Counter()
         self._commands: Counter[str] = Counter()
         self._receipts: dict[tuple[str, int], tuple[int, str]] = {}
         for entry in entries or ():
@@ -123,7 +124,11 @@ class Match:
         known = world.find_bot(team, name)
         viewer = world.viewer(known or Bot(f"{team}/{name}", team, name))
         cursor = 0 if listener is None else len(world.log.places(viewer))
+        new = team not in world.state.teams
+        if new and self._seatings[team] >= self.host.limits.seatings_per_team:
+            raise Refusal("too-many-joins", f"{team} has left this match too often; join another")
         bot = self._step(lambda: world.join(now, team, name, person=person))
+        self._seatings[team] += new
         if bot.id in self.avatars:
             self.avatars[bot.id].detach()
         avatar = self.avatars[bot.id] = Avatar(self, session, bot)

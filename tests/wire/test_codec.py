@@ -1,0 +1,141 @@
+"""Our Banana and Jelly against Twisted's own."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from twisted.internet.testing import StringTransport
+from twisted.spread import banana, jelly
+from twisted.trial.unittest import SynchronousTestCase
+
+from xatro.wire.banana import LIST, Bounds, Decoder, Violation
+from xatro.wire.jelly import Opaque, Unjellier, encode, token
+
+BOUNDS = Bounds(bytes=100_000, items=5_000)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+
+atoms = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(-(2**200), 2**200),
+    st.sampled_from([2**31 - 1, 2**31, -(2**31), -(2**31) - 1, 127, 128, 1023, 1024]),
+    st.floats(),
+    st.text(),
+    st.binary(),
+    st.sampled_from([b"list", b"None", b"message"]),
+)
+values = st.recursive(
+    atoms,
+    lambda inner: st.one_of(
+        st.lists(inner, max_size=5),
+        st.lists(inner, max_size=5).map(tuple),
+        st.dictionaries(st.text(max_size=3) | st.integers(), inner, max_size=5),
+        inner.map(lambda shared: [shared, (shared,)]),
+    ),
+    max_leaves=12,
+)
+
+
+def stock_banana():
+    protocol = banana.Banana()
+    protocol.makeConnection(StringTransport())
+    protocol._selectDialect(b"pb")
+    return protocol
+
+
+def stock_encode(value):
+    protocol = stock_banana()
+    protocol.sendEncoded(jelly.jelly(value))
+    return protocol.transport.value()
+
+
+def stock_decode(data):
+    protocol, expressions = stock_banana(), []
+    protocol.expressionReceived = expressions.append
+    protocol.dataReceived(data)
+    return [jelly.unjelly(expression) for expression in expressions]
+
+
+def decode(*chunks):
+    decoder, found = Decoder(BOUNDS), []
+    for chunk in chunks:
+        decoder.feed(chunk)
+        while (expression := decoder.next()) is not None:
+            found.append(Unjellier(str, BOUNDS.items).read(expression))
+    return found
+
+
+class Agreement(SynchronousTestCase):
+    # Compared by repr, which tells 1 from True, and NaN is equal to itself.
+
+    @seeded
+    @given(values)
+    def test_we_read_what_twisted_writes_split_at_any_byte(self, value):
+        data = stock_encode(value) * 2
+        for cut in range(len(data) // 2 + 2):
+            self.assertEqual(repr(decode(data[:cut], data[cut:])), repr([value, value]), cut)
+        self.assertEqual(repr(decode(*(bytes([byte]) for byte in data))), repr([value, value]))
+
+    @seeded
+    @given(values)
+    def test_twisted_reads_what_we_write(self, value):
+        self.assertEqual(repr(stock_decode(encode(value))), repr([value]))
+
+    @seeded
+    @given(values, st.integers(1, 9))
+    def test_bytes_may_be_fed_faster_than_they_are_read(self, value, size):
+        data, decoder, found = stock_encode(value) * 3, Decoder(BOUNDS), []
+        for count, start in enumerate(range(0, len(data), size)):
+            decoder.feed(data[start : start + size])
+            if count % 3 == 0:
+                found.append(decoder.next())
+        found += [decoder.next() for _ in range(4)]
+        read = [Unjellier(str, 5000).read(each) for each in found if each is not None]
+        self.assertEqual(repr(read), repr([value] * 3))
+
+    @seeded
+    @given(st.lists(st.binary(max_size=4) | values.map(stock_encode), max_size=4))
+    def test_noise_is_read_or_is_a_violation(self, pieces):
+        try:
+            self.assertIsInstance(decode(*(piece[len(piece) // 3 :] for piece in pieces)), list)
+        except Violation as violation:
+            self.assertTrue(str(violation))
+
+
+class Bounded(SynchronousTestCase):
+    def assertViolation(self, words, data):
+        self.assertIn(words, str(self.assertRaises(Violation, decode, data)))
+
+    def test_a_long_list_is_refused_at_its_heading(self):
+        self.assertViolation("5,000 items", token(5_001, LIST))
+
+    def test_a_long_string_is_refused_at_its_heading(self):
+        self.assertViolation("100,000 bytes", stock_encode(b"x" * 100_001)[:8])
+
+    def test_strings_add_up(self):
+        self.assertViolation("100,000 bytes", stock_encode([b"x" * 1000] * 101))
+
+    def test_depth(self):
+        self.assertViolation("64 lists deep", token(1, LIST) * 65)
+
+    def test_a_number_that_never_ends(self):
+        self.assertViolation("64 digits", b"\x01" * 66)
+
+    def test_the_bounds_are_for_each_message(self):
+        self.assertEqual(len(decode(stock_encode([b"x" * 90] * 1000) * 9)), 9)
+
+    def test_shared_parts_count_each_time(self):
+        value = []
+        for _ in range(14):
+            value = [value, value]
+        self.assertViolation("expand too far", stock_encode(value))
+
+    def test_sets_and_cycles_are_opaque(self):
+        cycle = []
+        cycle.append(cycle)
+        a_set, (inside,) = decode(stock_encode({1}), stock_encode(cycle))
+        self.assertIsInstance(a_set, Opaque)
+        self.assertIsInstance(inside, Opaque)
+
+    def test_we_write_nothing_that_would_drop_a_stock_client(self):
+        self.assertRaises(ValueError, encode, "x" * (banana.SIZE_LIMIT + 1))
+        self.assertRaises(ValueError, encode, 2**500)
+        self.assertRaises(TypeError, encode, {1})
