@@ -1,6 +1,8 @@
 import importlib
+import os
 
 from click.testing import CliRunner
+from hypothesis.configuration import set_hypothesis_home_dir
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.guessing import Guessing
@@ -12,7 +14,9 @@ class CheckTests(SynchronousTestCase):
     def check(self, *arguments, game=None):
         if game is not None:
             self.patch(module, "find_game", {"guessing": game}.get)
-        return CliRunner().invoke(module.check, arguments)
+        self.addCleanup(set_hypothesis_home_dir, None)
+        cache = {"XDG_CACHE_HOME": os.path.abspath(self.mktemp())}
+        return CliRunner().invoke(module.check, arguments, env=cache)
 
     def test_installed_game_passes(self):
         result = self.check("battleboard", "--matches", "2", "--set", "width=2", "--seed", "5")

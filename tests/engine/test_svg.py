@@ -31,5 +31,10 @@ class SvgTests(SynchronousTestCase):
         self.assertEqual(root.tag, "{http://www.w3.org/2000/svg}svg")
         self.assertEqual((root.get("viewBox"), root.get("width")), ("0 0 640 480.5", None))
 
+    def test_a_long_or_wide_name_gets_a_smaller_font(self):
+        self.assertEqual([svg.fit(name, 200, 20) for name in ("", "red")], [20, 20])
+        self.assertLess(svg.fit("W" * 32, 200, 20), svg.fit("i" * 32, 200, 20))
+        self.assertLessEqual(32 * svg.fit("W" * 32, 200, 20), 200)
+
     def test_sixteen_seats_differ_and_more_wrap(self):
         self.assertEqual(len({svg.seat_colour(seat) for seat in range(64)}), 16)

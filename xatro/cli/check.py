@@ -1,6 +1,7 @@
 """`xatro check`: the conformance suite."""
 
 import click
+from platformdirs import user_cache_path
 
 from xatro.catalog import find_game
 from xatro.engine import BadGame, read_setting, rulebook
@@ -30,8 +31,12 @@ def check(
     Plays random matches of GAME, looking for crashes, leaked secrets, and matches that do not
     end, replay or repeat. Exits 1 with the smallest failing match that it finds.
     """
-    from xatro.practice.check import check_game  # Hypothesis is slow to import.
+    # Hypothesis is slow to import, and would leave its cache in the user's working folder.
+    from hypothesis.configuration import set_hypothesis_home_dir
 
+    from xatro.practice.check import check_game
+
+    set_hypothesis_home_dir(user_cache_path("xatro") / "hypothesis")
     try:
         game = find_game(name)
         kind = rulebook(game).settings_type
