@@ -10,6 +10,7 @@ from msgspec import Struct
 from xatro.client.avatar import Refused
 from xatro.client.team import Team
 from xatro.engine import PAGE_EVENTS, Told, View, quoted
+from xatro.engine.avatar import NOTE_LENGTH
 
 
 class Turn(Struct):
@@ -24,6 +25,11 @@ class Turn(Struct):
     memory: dict[Any, Any]
     """Kept from turn to turn, for the bot's own use."""
     random: Random
+    notes: list[str] = []
+
+    def note(self, text: object) -> None:
+        """Attach a note to this turn. Only your team sees it, in the replay after the match."""
+        self.notes.append(str(text)[:NOTE_LENGTH])
 
     @property
     def team(self) -> str:
@@ -74,6 +80,8 @@ class TurnTaker:
             line = self._play(self.turn)
             if not isinstance(line, str):
                 raise BadLine(f"play returned {quoted(line)}, and must return a line of text")
+            for note in self.turn.notes:
+                bot.note(note)  # Never awaited: a note past the limit must not cost the match.
             # Both calls go together, so a turn costs one round trip.
             played, upcoming = bot.play(line, number), bot.waitForTurn(cursor)
             try:

@@ -7,6 +7,7 @@ from zope.interface import implementer
 
 from xatro.engine.commands import IPhase
 from xatro.engine.events import Told
+from xatro.engine.lifecycle import NoteMade
 from xatro.engine.refusals import NotYet, Refusal, quoted
 from xatro.engine.viewers import Bot
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from xatro.engine.world import World
 
 OVER = "Over"
+
+NOTE_LENGTH = 1_000
+NOTES_PER_TEAM = 20_000
 
 Cursor = Annotated[int, Meta(ge=0, le=2**53)]
 View = dict[str, Any]
@@ -50,6 +54,9 @@ class IAvatar(IPhase):
 
     def waitForOutcome() -> dict[str, Any]:
         """The outcome, as soon as the match has ended for everyone."""
+
+    def note(text: Annotated[str, Meta(max_length=NOTE_LENGTH)]) -> None:
+        """Attach a note to this moment. Only your team sees it, in the replay after the match."""
 
     def resign() -> None:
         """Give up, for the whole team. Before the start, this gives the seat back."""
@@ -102,6 +109,14 @@ class AvatarCalls:
         if outcome is None:
             raise NotYet
         return outcome
+
+    def note(self, text: str) -> None:
+        state, team = self._world.state, self.actor.team
+        if state.outcome is not None:
+            raise Refusal("match-over", "the match has ended, and takes no more notes")
+        if state.notes_made.get(team, 0) >= NOTES_PER_TEAM:
+            raise Refusal("too-many-notes", f"a team may make {NOTES_PER_TEAM:,} notes in a match")
+        self._world.emit(NoteMade(team, self.actor.name, text))
 
     def resign(self) -> None:
         self._world.give_up(self.actor.team, "resigned")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from xatro.engine.events import BotEvent, PublicEvent
+from xatro.engine.events import BotEvent, Event, PublicEvent
 from xatro.engine.state import Outcome, State
-from xatro.engine.viewers import Bot
+from xatro.engine.viewers import NOBODY, Bot
 
 
 class TeamJoined(PublicEvent, frozen=True, tag="team-joined"):
@@ -62,6 +62,20 @@ class TeamsEliminated(PublicEvent, frozen=True, tag="teams-eliminated"):
     @classmethod
     def describe(cls, told: Mapping[str, Any]) -> str:
         return f"Out: {', '.join(told['teams'])} ({told['reason']})."
+
+
+class NoteMade(Event, frozen=True, tag="note-made"):
+    """A bot left a note on this moment, which only its team's replay shows."""
+
+    team: str
+    name: str
+    text: str
+
+    def apply(self, state: State) -> None:
+        state.notes_made[self.team] = state.notes_made.get(self.team, 0) + 1
+
+    def audience(self) -> str:
+        return NOBODY
 
 
 class MatchEnded(PublicEvent, frozen=True, tag="match-ended"):

@@ -7,7 +7,7 @@ from hashlib import sha256
 import msgspec
 
 from xatro.engine.events import Event, Told, project
-from xatro.engine.viewers import EVERYONE, Viewer
+from xatro.engine.viewers import EVERYONE, NOBODY, Viewer
 
 PAGE_EVENTS = 500
 """The most events in one reply or one batch."""
@@ -25,7 +25,7 @@ class _Stream(dict[str | None, bool]):
         heard = self[audience] = (
             self.viewer.sees_all
             if audience is None
-            else audience == EVERYONE or self.viewer.knows(audience)
+            else audience == EVERYONE or (audience != NOBODY and self.viewer.knows(audience))
         )
         return heard
 

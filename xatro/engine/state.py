@@ -48,6 +48,8 @@ class State(Struct):
     timers: dict[Timer, float] = {}
     """When each timer is due. The method that it calls must emit an event that clears it."""
     outcome: Outcome | None = None
+    notes_made: dict[str, int] = {}
+    """How many notes each team has attached to the replay."""
 
     def remaining(self) -> list[str]:
         """The teams that are still in, in seat order."""

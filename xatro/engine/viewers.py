@@ -4,6 +4,8 @@ from msgspec import Struct
 
 EVERYONE = "/"
 """The audience of a public event. No team or bot can have this name."""
+NOBODY = "//"
+"""The audience of an event that is in no stream, not even that of one who sees everything."""
 
 
 class Bot(Struct, frozen=True):

@@ -172,7 +172,9 @@ class World:
 
     def chance(self) -> Chance:
         if self._chance is None:
-            self._chance = Chance(self._seed, self._step_start)
+            # Notes are left out, so that adding one to a bot does not change a seed's match.
+            step = self._step_start - sum(self.state.notes_made.values())
+            self._chance = Chance(self._seed, step)
         return self._chance
 
     def dispatch(
