@@ -29,6 +29,7 @@ from xatro.host.host import storage_refusal
 from xatro.host.lobby_interfaces import ICreator, IGuest, ILobby, IOrganiser, IVisitor
 from xatro.host.match import Match
 from xatro.host.names import HOUSE_PREFIX, check_name
+from xatro.host.reel import Frame
 from xatro.host.session import Reply, Session
 from xatro.host.subscription import Listener, Subscription
 from xatro.journal import Header, StorageError
@@ -112,6 +113,13 @@ class Visitor:
             raise Refusal("match-unfinished", f"match {match} keeps its secrets; call watch")
         return found.world.log.page(ORGANISER, since)
 
+    def viewpoints(self, match: str) -> dict[str, Any]:
+        described = self.reception.cinema.describe(self.host.find(match), self.session.team)
+        return self.match(match) | described
+
+    def frame(self, match: str, *which: Any) -> Frame:
+        return self.reception.cinema.frame(self.host.find(match), self.session.team, *which)
+
     def _describe_game(self, game: GameType) -> dict[str, Any]:
         book = rulebook(game)
         settings = make_settings(book.settings_type, self.host.defaults.get(book.name, {}))
@@ -144,7 +152,11 @@ class _Creator(Visitor):
         return self.session.team
 
     def create(
-        self, game: str, settings: dict[str, Any] | None = None, teams: list[str] | None = None
+        self,
+        game: str,
+        settings: dict[str, Any] | None = None,
+        teams: list[str] | None = None,
+        label: str = "",
     ) -> str:
         found, settings = self.host.find_game(game), dict(settings or {})
         if not self.sees_all:
@@ -162,13 +174,14 @@ class _Creator(Visitor):
             most = self.host.limits.house_bots
             raise Refusal("server-full", f"this server runs at most {most} built-in bots")
         key = None if seed is None else derive_seed(seed, "match")
-        return self.host.create(found, settings, seats, seed=key, creator=self.team).id
+        return self.host.create(found, settings, seats, seed=key, creator=self.team, label=label).id
 
     def _seat_for(self, game: GameType, team: str) -> str:
         if team.startswith(HOUSE_PREFIX):
             self.reception.check_house_name(game, team)
             return team
-        check_name(team, "team")
+        if team != self.team or self.sees_all:
+            check_name(team, "team")
         known = self.reception.teams.find(team)
         if known is None and not self.reception.registration_open:
             raise Refusal("no-such-team", f"there is no team {team}")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from xatro.engine import Cursor, IPhase, Told
+from xatro.host.reel import Form, Frame
 from xatro.host.subscription import Listener
 
 Name = Annotated[str, Meta(max_length=256)]
@@ -30,6 +31,19 @@ class IVisitor(IPhase):
 
     def record(match: Name, since: Cursor = 0) -> list[Told]:
         """A page of all that happened in a finished match, secrets included; empty at the end."""
+
+    def viewpoints(match: Name) -> dict[str, Any]:
+        """As `match`, with the `viewers` that you may give to `frame`, and your own `viewer`."""
+
+    def frame(
+        match: Name,
+        viewer: Name = "public",
+        cursor: Cursor | None = None,
+        seconds: float | None = None,
+        after: Cursor | None = None,
+        form: Form = "picture",
+    ) -> Frame:
+        """A viewer's moment, drawn: at a cursor, at a time, or the latest. See docs/web.md."""
 
 
 class IGuest(IVisitor):

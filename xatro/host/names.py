@@ -10,6 +10,7 @@ from xatro.engine import Refusal, quoted
 
 ORGANISER_NAME = "organiser"
 HOUSE_PREFIX = "bot:"
+GUEST_PREFIX = "web:"
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
 _RESERVED = ("public", ORGANISER_NAME)

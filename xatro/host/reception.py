@@ -16,10 +16,11 @@ from zope.interface import implementer
 
 from xatro.catalog import find_bot
 from xatro.engine import GameType, Refusal
+from xatro.host.cinema import Cinema
 from xatro.host.host import Host
 from xatro.host.lobby import Guest, Lobby, OrganiserLobby, Visitor
 from xatro.host.lobby_interfaces import IVisitor
-from xatro.host.names import ORGANISER_NAME
+from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME
 from xatro.host.seating import Seating
 from xatro.host.session import Reply, Session
 from xatro.host.teams import Teams
@@ -68,6 +69,7 @@ class Reception:
         self.teams = teams
         self.registration_open = registration_open
         self.seating = Seating(host)
+        self.cinema = Cinema()
         self.sessions: dict[str, set[Session]] = {}
         """Each connected team's sessions."""
         self._portal = Portal(self, [teams, AllowAnonymousAccess()])
@@ -171,6 +173,8 @@ class Reception:
             return IVisitor, Guest(self, guest), guest.close
         if avatarId == ORGANISER_NAME and not (mind.encrypted or is_local(mind.peer)):
             raise Refusal("insecure-connection", "the organiser logs in over loopback or TLS")
+        if avatarId.startswith(GUEST_PREFIX) and not self.registration_open:
+            raise Refusal("registration-closed", "guests cannot play now; use a team's token")
         sessions = self.sessions.setdefault(avatarId, set())
         if len(sessions) >= self.host.limits.connections_per_team:
             raise Refusal("too-many-connections", f"{avatarId} has {len(sessions)}; close some")

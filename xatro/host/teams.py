@@ -19,7 +19,7 @@ from zope.interface import implementer
 
 from xatro.engine import Refusal, quoted
 from xatro.host.host import storage_refusal
-from xatro.host.names import ORGANISER_NAME, check_name
+from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME, check_name
 from xatro.journal import Credentials, StorageError
 from xatro.journal.credentials import TeamRecord
 
@@ -48,7 +48,8 @@ class Teams:
         """Tells one data folder from another, so that clients keep their tokens apart."""
 
     def all(self) -> list[TeamRecord]:
-        return sorted(self._registered.values(), key=lambda team: team.name.lower())
+        teams = (t for t in self._registered.values() if not t.name.startswith(GUEST_PREFIX))
+        return sorted(teams, key=lambda team: team.name.lower())
 
     def find(self, name: str) -> TeamRecord | None:
         return self._registered.get(name.lower())
@@ -72,10 +73,21 @@ class Teams:
                 name, display_name = known.name, display_name or known.display_name
             tokens[name] = new_token()
             records[name.lower()] = TeamRecord(name, display_name, _digest(tokens[name].encode()))
-        if len(self._registered) + len(records) > self._limit:
-            raise Refusal("server-full", f"this server takes at most {self._limit:,} teams")
+        self._check_room(len(records))
         self._save(records)
         return tokens
+
+    def add_guest(self, name: str) -> tuple[str, str]:
+        """A browser guest's name, numbered if it is taken, and its token. It is not in `all`."""
+        check_name(name, "player")
+        self._check_room(1)
+        full, copy = GUEST_PREFIX + name, 1
+        while self.find(full):
+            copy += 1
+            full = f"{GUEST_PREFIX}{name}-{copy}"
+        token = new_token()
+        self._save({full.lower(): TeamRecord(full, "", _digest(token.encode()))})
+        return full, token
 
     def revoke(self, name: str) -> str:
         """Make a team's token useless; give the name as it was registered."""
@@ -103,6 +115,10 @@ class Teams:
             if right:
                 return succeed(team.name)
         return fail(UnauthorizedLogin())
+
+    def _check_room(self, more: int) -> None:
+        if len(self._registered) + more > self._limit:
+            raise Refusal("server-full", f"this server takes at most {self._limit:,} teams")
 
     def _save(self, records: dict[str, TeamRecord]) -> None:
         try:
