@@ -34,7 +34,7 @@ class FaultyJournal(SQLiteJournal):
         try:
             self.before_commit()
         except StorageError:
-            self._opened, self._entries, self._closed = [], [], []
+            self._opened, self._entries, self._closed, self._contests = [], [], [], []
             raise
         super().commit()
         self.commits += 1

@@ -58,6 +58,7 @@ class Host:
         """Each is called for each match that has new events on disk."""
         self.storage_failing = False
         self._dirty: list[Match] = []
+        self._undoers: list[Callable[[], None]] = []
         self._last_id = journal.last_id()
         self._committing: IDelayedCall | None = None
         self._sweeping: IDelayedCall | None = None
@@ -74,7 +75,7 @@ class Host:
 
     def stop(self) -> None:
         """Commit what is waiting and stop the clocks."""
-        while self._dirty:
+        while self._dirty or self._undoers:
             self.commit()
         for call in (self._committing, self._sweeping):
             if call is not None and call.active():
@@ -93,10 +94,14 @@ class Host:
         teams: Sequence[str] = (),
         *,
         seed: bytes | None = None,
+        past_limit: bool = False,
         **header: Any,
     ) -> Match:
-        """Open a match. `teams` reserves its seats; other keywords are fields of `Header`."""
-        if len(self.live) >= self.limits.live_matches:
+        """Open a match. `teams` reserves its seats; other keywords are fields of `Header`.
+
+        `past_limit` is for a contest's matches, which other matches must not crowd out.
+        """
+        if len(self.live) >= self.limits.live_matches and not past_limit:
             raise Refusal("server-full", f"{len(self.live):,} matches are open; try again later")
         book = rulebook(game)
         seating = {game.seats: len(teams)} if teams and isinstance(game.seats, str) else {}
@@ -124,7 +129,7 @@ class Host:
 
     def answer(self, reply: Reply, result: Any) -> None:
         """Send a result that may have seen any match, once all that it saw is on disk."""
-        if self._dirty:
+        if self._dirty or self._undoers:
             self.held.append((reply, result))
         else:
             reply(result)
@@ -135,17 +140,26 @@ class Host:
         if self._committing is None:
             self._committing = self.schedule_commit()
 
+    def wrote(self, undo: Callable[[], None]) -> None:
+        """Commit a write that belongs to no match, and call `undo` if that commit fails."""
+        self._undoers.append(undo)
+        if self._committing is None:
+            self._committing = self.schedule_commit()
+
     def schedule_commit(self) -> IDelayedCall | None:
         return self.clock.callLater(0, self._commit_on_time)
 
     def commit(self) -> None:
         dirty, held, fresh = self._dirty, self.held, self.fresh_avatars
-        if not dirty:
+        if not (dirty or self._undoers):
             return
+        undoers, self._undoers = self._undoers, []
         self._dirty, self.held, self.fresh_avatars = [], [], []
         try:
             self.journal.commit()
         except StorageError as error:
+            for undo in reversed(undoers):
+                undo()
             self._roll_back(dirty, fresh, error)
             refusal = storage_refusal()
             held = [(reply, refusal) for reply, _ in held]

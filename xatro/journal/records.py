@@ -76,6 +76,8 @@ class Journal(Protocol):
 
     def close_match(self, match: int, result: Result) -> None: ...
 
+    def append_to_contest(self, contest: int, event: Struct) -> None: ...
+
     def commit(self) -> None:
         """Sync every waiting write, or drop them all and raise `StorageError`."""
 
@@ -91,6 +93,14 @@ class Journal(Protocol):
 
     def entries(self, match: int) -> list[Entry]: ...
 
+    def result(self, match: int) -> Result | None: ...
+
+    def last_contest(self) -> int:
+        """Contests are numbered from 1, so 0 means none."""
+
+    def contest_events(self, contest: int) -> list[bytes]:
+        """Oldest first, each a JSON object."""
+
 
 class Unrecorded:
     """The journal of offline play, where a match's own log is record enough."""
@@ -102,6 +112,9 @@ class Unrecorded:
         pass
 
     def close_match(self, match: int, result: Result) -> None:
+        pass
+
+    def append_to_contest(self, contest: int, event: Struct) -> None:
         pass
 
     def commit(self) -> None:
@@ -120,6 +133,15 @@ class Unrecorded:
         return None
 
     def entries(self, match: int) -> list[Entry]:
+        return []
+
+    def result(self, match: int) -> Result | None:
+        return None
+
+    def last_contest(self) -> int:
+        return 0
+
+    def contest_events(self, contest: int) -> list[bytes]:
         return []
 
 

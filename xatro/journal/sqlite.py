@@ -23,7 +23,9 @@ SCHEMA = [
         number INTEGER,
         reply TEXT,
         PRIMARY KEY (match, seq)
-    ) WITHOUT ROWID
+    ) WITHOUT ROWID;
+    CREATE TABLE contests (seq INTEGER PRIMARY KEY, contest INTEGER NOT NULL, event BLOB NOT NULL);
+    CREATE INDEX by_contest ON contests (contest)
     """
 ]
 
@@ -39,6 +41,7 @@ class SQLiteJournal:
         self._opened: list[tuple[int, bytes]] = []
         self._entries: list[tuple[Any, ...]] = []
         self._closed: list[tuple[bytes, int]] = []
+        self._contests: list[tuple[int, bytes]] = []
 
     def close(self) -> None:
         self._database.close()
@@ -64,7 +67,11 @@ class SQLiteJournal:
     def close_match(self, match: int, result: Result) -> None:
         self._closed.append((_encode(result), match))
 
+    def append_to_contest(self, contest: int, event: msgspec.Struct) -> None:
+        self._contests.append((contest, _encode(event)))
+
     def commit(self) -> None:
+        contests, self._contests = self._contests, []
         opened, entries, closed = self._opened, self._entries, self._closed
         self._opened, self._entries, self._closed = [], [], []
         with storage_errors(self._path), self._database as database:
@@ -73,6 +80,8 @@ class SQLiteJournal:
             database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", entries)
             if closed:
                 database.executemany("UPDATE matches SET result = ? WHERE id = ?", closed)
+            if contests:
+                database.executemany("INSERT INTO contests VALUES (NULL, ?, ?)", contests)
 
     def last_id(self) -> int:
         return self._read("SELECT max(id) FROM matches")[0][0] or 0
@@ -99,6 +108,17 @@ class SQLiteJournal:
     def header(self, match: int) -> Header | None:
         rows = self._read("SELECT header FROM matches WHERE id = ?", match)
         return _decode(rows[0][0], Header) if rows else None
+
+    def result(self, match: int) -> Result | None:
+        rows = self._read("SELECT result FROM matches WHERE id = ? AND result IS NOT NULL", match)
+        return _decode(rows[0][0], Result) if rows else None
+
+    def last_contest(self) -> int:
+        return self._read("SELECT max(contest) FROM contests")[0][0] or 0
+
+    def contest_events(self, contest: int) -> list[bytes]:
+        rows = self._read("SELECT event FROM contests WHERE contest = ? ORDER BY seq", contest)
+        return [event for (event,) in rows]
 
     def entries(self, match: int) -> list[Entry]:
         query = (
