@@ -18,8 +18,11 @@ from xatro.cli.remote import reach, run
 from xatro.client.connection import Connection, Unreachable, endpoint_for
 from xatro.client.driver import Driver, Progress
 from xatro.client.loading import is_built_in, load_bot
-from xatro.client.program import Program
+from xatro.client.program import Play, Program, Stepped
+from xatro.client.recordings import Recording
 from xatro.client.tokens import TOKEN_VARIABLE, token_for
+from xatro.client.transcript import Transcript
+from xatro.client.wrapping import OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, View
 from xatro.host.names import HOUSE_PREFIX, suggest_name
 from xatro.wire.broker import Remote
@@ -56,7 +59,7 @@ def join(
     """
     if child:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
-    player = _Player(server, team or suggest_name(Path(bot).stem), bot)
+    player = _Player(server, team or suggest_name(Path(bot).stem), bot, recorded=not child)
     with player.children:
         try:
             run(lambda reactor: player.play(reactor, target, against, assignments))
@@ -71,13 +74,17 @@ def _stop_with_parent() -> None:
 
 
 class _Report(Progress):
-    def __init__(self, team: str) -> None:
+    def __init__(self, team: str, program: Stepped) -> None:
         self._team = team
+        self._program = program
 
     def joined(self, view: View) -> None:
         missing = 0 if view["outcome"] else view["seats"] - len(view["teams"])
         waiting = f"; waiting for {missing} more team{'s' * (missing > 1)}" if missing else ""
         click.echo(f"{self._team} is in match {view['match']} of {view['game']}{waiting}.")
+        if isinstance(self._program, Recording):
+            self._program.seated(view["match"])
+            click.echo(f"Its transcript, for `xatro debug`, is {self._program.path}", err=True)
 
     def lost(self, why: str) -> None:
         click.echo(f"Waiting for the server: {why}.", err=True)
@@ -87,8 +94,9 @@ class _Report(Progress):
 
 
 class _Player:
-    def __init__(self, server: str, team: str, bot: str) -> None:
+    def __init__(self, server: str, team: str, bot: str, *, recorded: bool) -> None:
         self.children = ExitStack()
+        self._recorded = recorded
         self._server = server
         self._team = team
         self._bot = bot
@@ -107,7 +115,8 @@ class _Player:
             if assignments:
                 raise Refusal("bad-settings", f"match {target} has its settings; leave out --set")
         game = find_game(name)
-        play, settings = load_bot(game, self._bot), read_settings(game, assignments)
+        seed = secrets.token_bytes(32)
+        play, settings = load_seeded(game, self._bot, seed), read_settings(game, assignments)
         if against is not None:
             load_bot(game, against)
         self._token = await token_for(connection, self._server, self._team)
@@ -117,10 +126,23 @@ class _Player:
             target = await self._find_rival(game, target, against, settings)
         elif settings:
             target = await connection.ask(lobby, "create", game.name, settings)
-        await self._play_one(target, Program(play, self._team, secrets.token_bytes(32)))
+        await self._play_one(target, self._program(game, play, seed))
 
-    async def _play_one(self, target: str, program: Program) -> None:
-        driver = Driver(self._reactor, self._connect, target, program, _Report(self._team))
+    def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
+        """The bot for one match. `play` should have come from `load_seeded` with this seed."""
+        program = Program(play, self._team, seed)
+        if not self._recorded:
+            return program
+        blank = Transcript.blank(game.name, self._team, seed)
+        try:
+            return Recording(OwnRandom(program, seed), blank, self._server)
+        except OSError as error:
+            click.echo(f"No transcript is kept: {error}", err=True)
+            return program
+
+    async def _play_one(self, target: str, program: Stepped) -> None:
+        report = _Report(self._team, program)
+        driver = Driver(self._reactor, self._connect, target, program, report)
         try:
             outcome = await driver.run()
         except Refusal as refusal:
@@ -130,6 +152,9 @@ class _Player:
             raise Refusal("replaced", f"another program joined as {self._team}; {advice}") from None
         if program.failure is not None:
             click.echo(str(program.failure), err=True)
+            if isinstance(program, Recording) and driver.match:
+                again = f"xatro debug {driver.match} {self._bot} --as {self._team}"
+                click.echo(f"To look at it in a debugger: {again}", err=True)
             seat = f"mend it, and `xatro join {driver.match} {self._bot}` takes its seat again"
             raise click.ClickException(f"the bot failed; {seat}" if driver.match else "it failed")
         if outcome is None:

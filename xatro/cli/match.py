@@ -9,9 +9,11 @@ from pathlib import Path
 import click
 
 from xatro.cli.options import game_argument, read_settings, seed_option, set_option
+from xatro.client.transcript import Transcripts
 from xatro.engine import GameType
 from xatro.journal.saved import save_match
-from xatro.practice.match import MatchResult, play_match
+from xatro.practice.match import MatchResult
+from xatro.practice.recorded import play_recorded
 
 
 @click.command()
@@ -34,8 +36,10 @@ def match(
     as_json: bool,
 ) -> None:
     """Play one match of GAME on a simulated clock. The BOTs take the seats in order."""
+    settings = read_settings(game, assignments)
+    transcripts = None if save is None else Transcripts(game.name)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = play_match(game, bots, seed=seed, settings=read_settings(game, assignments))
+        result = play_recorded(game, bots, seed=seed, settings=settings, transcripts=transcripts)
     report_failures(result)
     if as_json:
         facts = {"teams": result.teams, **result.outcome.plain(), "seed": seed}
@@ -43,8 +47,8 @@ def match(
         click.echo(json.dumps({**facts, "digest": result.world.log.digest(), "failures": failures}))
     else:
         click.echo(f"{' against '.join(result.teams)}, seed {seed}: {result.outcome}.")
-    if save is not None:
-        save_match(save, result.header, result.world)
+    if save is not None and transcripts is not None:
+        save_match(save, result.header, result.world, transcripts.by_team())
     if result.bugs:
         raise click.ClickException(f"{game.name}'s own code failed; see above")
 

@@ -1,6 +1,7 @@
 """Who meets whom in a round robin, and in which seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from msgspec import Struct
 
@@ -25,6 +26,16 @@ def round_robin(teams: Sequence[str], legs: int = 2) -> list[Round]:
     leg = _one_leg(teams) if len(teams) > 1 else []
     swapped = [Round(tuple((b, a) for a, b in round.pairs), round.bye) for round in leg]
     return [round for number in range(legs) for round in (swapped if number % 2 else leg)]
+
+
+def seatings(teams: Sequence[str], seats: int) -> Iterator[tuple[str, ...]]:
+    """Every group of `seats` teams, once for each way of turning the table round."""
+    if seats == 2:
+        yield from (pair for round in round_robin(teams) for pair in round.pairs)
+        return
+    for turn in range(seats):
+        for group in combinations(sorted(teams), seats):
+            yield group[turn:] + group[:turn]
 
 
 def _one_leg(teams: Sequence[str]) -> list[Round]:

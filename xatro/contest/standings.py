@@ -91,6 +91,13 @@ def cross_table(teams: Iterable[str], results: Iterable[Ranking]) -> dict[str, d
     return {a: {b: Record(*tally) for b, tally in row.items()} for a, row in tallies.items()}
 
 
+def score(team: str, ranking: Ranking) -> float:
+    """The share of its rivals that `team` beat, a tie counting half. A half if it is void."""
+    duels = [(better, drawn) for better, worse, drawn in _duels(ranking) if team in (better, worse)]
+    points = [0.5 if drawn else float(better == team) for better, drawn in duels]
+    return sum(points) / len(points) if points else 0.5
+
+
 _Counted = Counter[tuple[tuple[str, ...], ...]]
 
 

@@ -1,0 +1,1 @@
+"""An offline round robin that survives its bots, and being killed."""
