@@ -3,7 +3,7 @@
 from tests.guessing import Guessed, Guessing, NumberDealt
 from tests.practice.check.case import CheckTestCase
 from tests.practice.check.relay import BatonMade, Relay
-from xatro.engine import Game, Miss, Private, PublicEvent, Refusal, TeamEvent, svg
+from xatro.engine import Game, Hidden, Miss, Private, PublicEvent, Refusal, TeamEvent, svg
 from xatro.practice.check import Promise
 
 
@@ -171,6 +171,23 @@ class UnmarkedTests(CheckTestCase):
             def on_start(self):
                 super().on_start()
                 self.emit(Announced(self.state.teams[0], 2))
+
+        self.assertPasses(Honest)
+
+    def test_public_value_in_a_secret_place(self):
+        class Planted(PublicEvent, frozen=True, tag="planted"):
+            holder: Hidden[str]
+            number: int
+
+            def apply(self, state):
+                state.numbers[self.holder] = self.number
+
+        class Honest(Guessing):
+            events = (*Guessing.events, Planted)
+
+            def on_start(self):
+                super().on_start()
+                self.emit(Planted("nobody", 2))
 
         self.assertPasses(Honest)
 

@@ -67,7 +67,7 @@ class UnmarkedSecrets:
                 if _holds(ours, value) and _holds(theirs, other)
             ]
             if not any(_is_hearsay(copy.place, event, players) for copy in copies):
-                found += copies
+                found += [c for c in copies if c.marked or not _is_hidden_place(c.place, event)]
         return found
 
     def judge(self, copies: list[Copy], world: World) -> None:
@@ -132,6 +132,12 @@ def _is_hearsay(place: Place, event: Event, players: list[str]) -> bool:
     """Whether `place` is a player's note about another, which `redraw` may well discard."""
     subject = next((leaf for leaf in leaves(event) if leaf in players), None)
     return subject is not None and any(key in players and key != subject for key in place)
+
+
+def _is_hidden_place(place: Place, event: Event) -> bool:
+    """Whether a marked field says where the copy goes, so that the public cannot know where."""
+    marked = [getattr(event, name) for name in marked_fields(type(event))]
+    return any(key in marked or key in leaves(marked) for key in place)
 
 
 def _holds(part: Any, value: Any) -> bool:
