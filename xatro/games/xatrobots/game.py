@@ -1,7 +1,9 @@
 """The game as the engine meets it."""
 
-from xatro.engine import OVER, Bot, View, Viewer
-from xatro.games.xatrobots import views
+from random import Random
+
+from xatro.engine import OVER, Bot, Call, View, Viewer
+from xatro.games.xatrobots import checking, picture, text, views
 from xatro.games.xatrobots.events import EVENTS
 from xatro.games.xatrobots.events.bots import BotEnlisted
 from xatro.games.xatrobots.events.match import BoardLaid, CountdownBegan, TeamDisbanded
@@ -55,3 +57,17 @@ class Xatrobots(Rules):
 
     def project(self, viewer: Viewer) -> View:
         return views.project(self.state, viewer, self.now)
+
+    def sample_call(self, random: Random) -> Call | None:
+        return checking.sample_call(self.state, self.actor.id, random)
+
+    @classmethod
+    def display(cls, view: View) -> str:
+        return text.display(view)
+
+    @classmethod
+    def picture(cls, view: View) -> str:
+        return picture.draw(view)
+
+    def redraw(self, viewer: Viewer, random: Random) -> None:
+        checking.redraw(self.state, viewer, random)

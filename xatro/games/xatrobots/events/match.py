@@ -79,7 +79,7 @@ class PylonCaptured(PublicEvent, frozen=True, tag="pylon-captured"):
     team: str
     previous: str | None
     square: Hidden[Square]
-    locks: int
+    locks: Hidden[int]
 
     def apply(self, state: XatrobotsState) -> None:
         pylon = state.pylons[self.square] = state.pylon_at(self.square)

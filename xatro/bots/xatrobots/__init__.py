@@ -1,0 +1,1 @@
+"""The built-in Xatrobots teams. They assume the default energy costs."""

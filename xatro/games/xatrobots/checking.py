@@ -1,0 +1,105 @@
+"""What `xatro check` needs: calls for random play, and a redrawing of the secrets."""
+
+from random import Random
+
+from xatro.engine import Call, Viewer
+from xatro.games.xatrobots.board import Square, neighbours
+from xatro.games.xatrobots.phases import CAPTAIN, IN_PLAY, ON_DECK, PRE_START
+from xatro.games.xatrobots.state import Robot, XatrobotsState
+from xatro.games.xatrobots.views import sees_all
+from xatro.games.xatrobots.work import Work, solves, work
+
+MOST_TRIES = 5_000
+
+
+def sample_call(state: XatrobotsState, bot: str, random: Random) -> Call | None:
+    me = state.robots.get(bot)
+    if me is None:
+        return None
+    if me.phase == IN_PLAY:
+        return _gather_energy(state, me, random) or _spend_energy(state, me, random)
+    if me.phase == ON_DECK:
+        return "usePortal", [random.choice([*state.portals, *state.portals, "no-key"])]
+    square = _any_square(state, random)
+    if me.phase == CAPTAIN and random.random() < 0.7:
+        return "capture", [square, _solution(state.landing_work(me.team, square), random)]
+    if me.phase in (PRE_START, CAPTAIN):
+        name = random.choice(["boardDimensions", "materialCount", "workToCapture"])
+        return name, [] if name == "boardDimensions" else [square]
+    return None
+
+
+def _gather_energy(state: XatrobotsState, me: Robot, random: Random) -> Call | None:
+    if random.random() < (0.8 if me.charger == "ready" else 0.02):
+        return "charge", [_solution(work(me.nonce, state.settings.charge_work), random)]
+    crowd = [state.robots[id] for id in state.crowds[me.here]]
+    richest = max((r for r in crowd if r.team == me.team), key=lambda r: len(r.units))
+    if richest is not me and me.units and random.random() < 0.7:
+        return "shareEnergy", [richest.id, len(me.units)]
+    return None
+
+
+def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
+    settings = state.settings
+    if len(me.units) >= settings.unlock_cost and random.random() < 0.4:
+        problem = work(state.pylon_at(me.here).nonce, settings.unlock_work)
+        return "unlock", [_solution(problem, random)]
+    if len(me.units) >= settings.move_cost and random.random() < 0.3:
+        ways = neighbours(me.here, settings.columns, settings.rows)
+        return "move", [random.choice([*ways, _any_square(state, random)])]
+    bot = random.choice([*state.crowds[me.here], random.choice(list(state.robots))])
+    material = random.choice([*state.materials(me.here), "material0"])
+    target = random.choice([["bot", bot], ["material", material]])
+    amount = random.choice([1, 1, 1, 2, 3, 6, 7])
+    if me.equipment and random.random() < 0.5:
+        return "shoot" if me.equipment == "cannon" else "heal", [*target, amount]
+    calls: list[Call] = [
+        *((name, []) for name in ("currentSquare", "status", "charger", "look", "pylon")),
+        *((f"provision{use}", [material]) for use in ("Cannon", "RepairKit", "Portal", "Portal")),
+        ("status", [bot]),
+        ("shareEnergy", [bot, amount]),
+        (random.choice(["shoot", "heal"]), [*target, amount]),
+    ]
+    return random.choice(calls)
+
+
+def _any_square(state: XatrobotsState, random: Random) -> Square:
+    return random.randrange(state.settings.columns), random.randrange(state.settings.rows)
+
+
+def _solution(problem: Work, random: Random) -> bytes:
+    """Usually right, unless the work is too hard for a test."""
+    tries = (b"%d" % number for number in range(MOST_TRIES))
+    if random.random() < 0.1 or problem["S"] > problem["d"] * MOST_TRIES:
+        return b"guess"
+    return next((attempt for attempt in tries if solves(attempt, problem)), b"guess")
+
+
+def redraw(state: XatrobotsState, viewer: Viewer, random: Random) -> None:
+    if sees_all(state, viewer):
+        return
+    settings = state.settings
+    for robot in state.robots.values():
+        if robot.square is not None and not viewer.knows(robot.id):
+            state.place(robot, _any_square(state, random))
+            robot.health = random.randint(1, settings.bot_health)
+            robot.nonce = f"{random.getrandbits(96):024x}"
+            if robot.team != viewer.team:
+                robot.equipment = random.choice(["", "cannon", "repair kit"])
+                robot.charger, robot.units = ("busy", [robot.id]) if robot.units else ("ready", [])
+    for block in state.blocks.values():
+        block.health = random.randint(1, settings.material_health)
+    state.shots.clear()
+
+    # A captain that does a landing's work learns whether the pylon is held, but not by whom.
+    landing = any(r.phase == CAPTAIN and viewer.knows(r.id) for r in state.robots.values())
+    held = [square for square, pylon in state.pylons.items() if pylon.team]
+    owners = [state.pylons[square].team for square in held]
+    board = [(x, y) for x in range(settings.columns) for y in range(settings.rows)]
+    for pylon in state.pylons.values():
+        pylon.team = None
+    for square, team in zip(
+        random.sample(held if landing else board, len(held)), owners, strict=True
+    ):
+        pylon = state.pylons[square] = state.pylon_at(square)
+        pylon.team, pylon.locks = team, random.randint(1, settings.captured_locks)
