@@ -72,7 +72,7 @@ def first_difference(bot: Rerun, transcript: Transcript) -> Moment | str:
     turn, turn_step, calls, ending = None, 0, 0, ""
     plain_form = not inspect.iscoroutinefunction(bot.play)
     for index, step in enumerate(transcript.steps()):
-        if (opened := turn_of(step)) is not None:
+        if (opened := turn_of(step)) not in (None, turn):
             turn, turn_step = opened, index
         when = f"At {_when(step.now, turn)}"
         if step.requests is None or (step.failure and step.failure.reason not in _HARMLESS):

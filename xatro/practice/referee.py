@@ -95,9 +95,15 @@ def _fork_server() -> Iterator[ForkServer]:
     try:
         yield _thread.forks
     except ForkServerLost:
-        _thread.forks.close()
-        _thread.forks = None
+        close_fork_server()
         raise
+
+
+def close_fork_server() -> None:
+    """End this thread's now. Otherwise it ends with the thread."""
+    forks, _thread.forks = getattr(_thread, "forks", None), None
+    if forks is not None:
+        forks.close()
 
 
 def _play(job: Job, folders: Mapping[str, Path], forks: ForkServer) -> Played:

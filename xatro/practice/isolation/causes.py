@@ -1,5 +1,6 @@
 """Saying why and where a bot's process ended."""
 
+import linecache
 import re
 import signal
 import traceback
@@ -34,9 +35,10 @@ def with_stack(reason: str, message: str, dump: bytes, start: Start) -> BotFailu
     own = [int(line) for file, line, _ in frames if file == start.bot]
     summaries = []
     for file, line, name in frames:
-        source = traceback.FrameSummary(str(Path(start.folder, file)), int(line), name).line
+        source = linecache.getline(str(Path(start.folder, file)), int(line)).strip()
         summaries.append(traceback.FrameSummary(file, int(line), name, line=source))
     trace = "".join(["Traceback (most recent call last):\n", *traceback.format_list(summaries)])
+    linecache.clearcache()  # A worker outlives any one version of a file.
     last = own[-1] if own else None
     return shortened(BotFailure(reason, message, start.bot, last, traceback=trace * bool(frames)))
 

@@ -1,0 +1,139 @@
+"""`xatro tournament`: an offline round robin, with each bot in its own process."""
+
+import io
+from collections.abc import Sequence
+from contextlib import closing, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
+from xatro.cli.options import game_argument, read_settings, set_option
+from xatro.cli.tables import print_table
+from xatro.engine import GameType
+from xatro.practice.cluster import Cluster
+from xatro.practice.entrants import find_entrants
+from xatro.practice.isolation.messages import Limits
+from xatro.practice.referee import Rules
+from xatro.practice.tournament.ledger import Ledger, file_errors
+from xatro.practice.tournament.plan import check_size
+from xatro.practice.tournament.report import Report, summary
+from xatro.practice.tournament.running import Tournament
+from xatro.practice.tournament.site import write_site
+from xatro.practice.workers import Pool, Workers, as_finished
+
+
+@click.command()
+@game_argument
+@click.argument("bots", metavar="BOT...", nargs=-1, required=True)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The folder for the results. Give it again to resume.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="In each, every two bots meet once from each seat.",
+)
+@set_option
+@secret_seed_option
+@click.option("--update", is_flag=True, help="Replay the matches of changed bots or settings.")
+@click.option("--replays/--no-replays", default=True, help="Whether the site has replays.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
+@jobs_option
+@limit_options
+def tournament(
+    game: GameType,
+    bots: Sequence[str],
+    out: Path,
+    rounds: int,
+    assignments: Sequence[str],
+    seed: int | None,
+    update: bool,
+    replays: bool,
+    scheduler: str | None,
+    jobs: int,
+    **limits: Any,
+) -> None:
+    """Play a round robin of GAME. A BOT may also be a folder of bots.
+
+    It writes standings.csv, a cross-table and a site with replays. If it is stopped, the same
+    command goes on from there. A bot that fails loses that match and no more; the limits
+    contain accidents, not malice, so run only bots that you would run yourself.
+    """
+    rules = Rules.of(game, read_settings(game, assignments), Limits(**limits))
+    entrants = find_entrants(game, bots)
+    check_size(rules, len(entrants), rounds)
+    with closing(Ledger(out)) as ledger, closing(Pool(jobs)) as pool:
+        contest = Tournament(ledger, rules, entrants, rounds=rounds, seed=seed, update=update)
+        if scheduler is None:
+            _play(contest, pool)
+        else:
+            with closing(Cluster(scheduler)) as cluster:
+                if not cluster.threads():
+                    click.echo(f"Waiting for a worker: run `dask worker {scheduler}`.", err=True)
+                _play(contest, cluster)
+        report = Report(list(entrants), contest.results)
+        report.write_tables(out)
+        _print(report, ledger)
+        write_site(out / "site", f"{game.title or game.name} tournament", report, replays=replays)
+        if replays:
+            _export_replays(report, ledger, pool)
+    click.echo(f"\nSee {out / 'standings.csv'} and {out / 'site' / 'index.html'}.")
+    if buggy := [result.match for result in report.results if result.bugs]:
+        cause = f"{game.name}'s own code failed in {len(buggy):,} of the matches"
+        raise click.ClickException(f"{cause}: see {ledger.log_file(buggy[0])}")
+
+
+def _play(contest: Tournament, workers: Workers) -> None:
+    total, done = len(contest.fixtures), len(contest.results)
+    resumed = f", of which {done:,} are played already" if done else ""
+    click.echo(f"{len(contest.entrants):,} bots, {total:,} matches{resumed}.", err=True)
+    try:
+        with progress_bar("Matches", total, done) as advance:
+            for result in contest.play(workers):
+                advance(str(result.outcome))
+    except KeyboardInterrupt:
+        kept = f"{len(contest.results):,} of {total:,} matches are kept"
+        click.echo(f"\n{kept}; the same command plays the rest.", err=True)
+        raise
+
+
+def _print(report: Report, ledger: Ledger) -> None:
+    rows = []
+    for row in report.standings:
+        rating = "" if row.rating is None else f"{row.rating:.0f} ± {row.margin:.0f}"
+        rows.append([row.place, row.team, rating, row.record, report.causes(row.team)])
+    print_table(["Place", "Bot", "Rating", "Record", "Failures"], rows)
+    for team, (first, *_) in ((t, results) for t, results in report.failed.items() if results):
+        click.echo(f"\n{team}: {summary(first.failures[team].message)}")
+        click.echo(f"  The first traceback is in {ledger.log_file(first.match)}")
+
+
+def _export_replays(report: Report, ledger: Ledger, pool: Pool) -> None:
+    names = [result.match for result in report.results]
+    missing = [name for name in names if not ledger.replay_file(name).exists()]
+    exports = as_finished(
+        missing,
+        lambda name: pool.call(_export, ledger.match_file(name), ledger.replay_file(name)),
+        pool.room,
+    )
+    with progress_bar("Replays", len(names), len(names) - len(missing)) as advance:
+        for _ in exports:
+            advance()
+
+
+def _export(saved: Path, page: Path) -> None:
+    """`xatro replay --html`, quietly, and whole or not at all."""
+    from xatro.cli.replay import replay
+
+    draft = page.with_name(f".{page.name}.new")
+    with file_errors(page), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        page.parent.mkdir(exist_ok=True)
+        replay.main([str(saved.absolute()), f"--html={draft}"], standalone_mode=False)
+        draft.replace(page)
