@@ -44,6 +44,13 @@ async def token_for(connection: Connection, address: str, team: str, *, given: b
     return token
 
 
+async def kept_token(connection: Connection, address: str, team: str) -> str:
+    """The token that the config folder has for this team; empty if it has none."""
+    server = await connection.ask(await connection.as_guest(), "server")
+    path = _path(address, str(server["id"]), team)
+    return path.read_text().strip() if path.exists() else ""
+
+
 def _path(address: str, server_id: str, team: str) -> Path:
     """Keyed by address, so that no server is shown another's token, and by data folder."""
     server = quote(f"{address.replace('localhost', '127.0.0.1')}-{server_id}", safe="")

@@ -12,7 +12,7 @@ Invariants:
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
 from xatro.engine import ORGANISER, PUBLIC, Refusal, TurnGame, Viewer, World, quoted
 from xatro.engine.events import project
@@ -28,6 +28,7 @@ _FIRST_GAP = 256
 _CHECKPOINTS = 128
 _KEPT_DRAWINGS = 16
 
+T = TypeVar("T")
 Form = Literal["picture", "text", "none"]
 
 
@@ -80,6 +81,9 @@ class Reel:
             if not self.turn_based:
                 found |= {b.id: Viewer(team, b.id) for b in state.bots.values() if b.team == team}
         return found
+
+    def name_of(self, viewer: Viewer) -> str:
+        return viewer.bot or viewer.team or (ORGANISER_NAME if viewer.sees_all else PUBLIC_NAME)
 
     def last(self, viewer: Viewer) -> int:
         """The cursor of the viewer's latest moment."""
@@ -194,7 +198,8 @@ class Reel:
         state = world.state
         while folded < end:
             due = len(self._checkpoints) * self._gap
-            for place in range(folded, folded := min(end, due)):
+            start, folded = folded, min(end, due)
+            for place in range(start, folded):
                 state.now = log.times[place]
                 log.events[place].apply(state)
             if folded == due:
@@ -208,7 +213,7 @@ class Reel:
         return deepcopy(state, {id(state.settings): state.settings})
 
 
-def choose_viewpoint(viewpoints: dict[str, Viewer], name: str) -> Viewer:
+def choose_viewpoint(viewpoints: dict[str, T], name: str) -> T:
     """The one of that name, whatever its case, or a refusal that lists them."""
     folded = (viewer for known, viewer in viewpoints.items() if known.lower() == name.lower())
     found = viewpoints.get(name) or next(folded, None)

@@ -63,6 +63,10 @@ class WebConnection(Guard):
         self._http.connectionLost(reason)
         self._desk.depart(self)
 
+    @property
+    def sending(self) -> bool:
+        return self.open and not self._closing
+
     def feed(self, data: bytes) -> None:
         if not self._closing:
             self._input += data
@@ -91,7 +95,7 @@ class WebConnection(Guard):
 
     def close(self) -> None:
         """End the connection once what was written has been sent."""
-        if self.open and not self._closing:
+        if self.sending:
             self._closing = True
             self._input.clear()
             self.transport.unregisterProducer()

@@ -1,22 +1,35 @@
 """What the server's web port serves."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 
 import msgspec
 
 import xatro
-from xatro.gateways.web.site import HEALTH_PATH, Document, WebFactory
+from xatro.catalog import game_names
+from xatro.gateways.web.assembly import SERVER_SCRIPTS, assemble
+from xatro.gateways.web.broadcast import Broadcasts
+from xatro.gateways.web.schema import protocol_schema
+from xatro.gateways.web.site import HEALTH_PATH, SOCKET_PATH, Document, Sockets, WebFactory
+from xatro.gateways.web.socket import ServerSocket
 from xatro.host import Host
 from xatro.host.reception import Reception
 
 
 def web_factory(reception: Reception, names: Iterable[str] = ()) -> WebFactory:
     host = reception.host
+    broadcasts = Broadcasts(host, reception.cinema)
     routes = {
+        "/": Document("text/html", cache(lambda: (200, assemble(SERVER_SCRIPTS)))),
+        "/schema.json": Document("application/schema+json", cache(partial(_schema, host))),
         HEALTH_PATH: Document("application/json", partial(_health, host)),
+        SOCKET_PATH: Sockets(partial(ServerSocket, reception, broadcasts)),
     }
     return WebFactory(host.clock, reception, routes, names)
+
+
+def _schema(host: Host) -> tuple[int, bytes]:
+    return 200, msgspec.json.encode(protocol_schema(map(host.find_game, game_names())))
 
 
 def _health(host: Host) -> tuple[int, bytes]:

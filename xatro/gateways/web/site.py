@@ -21,6 +21,7 @@ from twisted.web.websocket import WebSocketResource
 from xatro.gateways.web.connection import Desk, WebConnection
 
 HEALTH_PATH = "/health"
+SOCKET_PATH = "/socket"
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -65,7 +66,7 @@ class Sockets(Resource):
         if origin is not None and origin.lower().partition("://")[2] != host.lower():
             return _refusal(403, "Only this server's own page may open its socket.").render(request)
         if (request.getHeader("Upgrade") or "").lower() != "websocket":
-            return _refusal(426, "This address takes a WebSocket.").render(request)
+            return _refusal(400, "This address takes a WebSocket.").render(request)
         return WebSocketResource(self).render_GET(request)
 
     def buildProtocol(self, request: Any) -> Any:
@@ -101,7 +102,7 @@ class _Site(Site):
         trusted = path == HEALTH_PATH or request.channel.transport.connection.encrypted
         if not (trusted or self._is_ours(request.getHeader(b"Host") or b"")):
             advice = "Use its IP address, or start it with --web-name NAME."
-            return _refusal(421, f"This server does not answer to that name. {advice}")
+            return _refusal(403, f"This server does not answer to that name. {advice}")
         return self._routes.get(path) or _refusal(404, "There is nothing here; the page is at /.")
 
     def log(self, request: Any) -> None:

@@ -1,0 +1,1 @@
+"""The files of the page, which `assembly` joins into one document."""
