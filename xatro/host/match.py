@@ -61,6 +61,7 @@ class Match:
         self.subscriptions: dict[Subscription, None] = {}
         self.deserted_since = host.clock.seconds()
         self._origin = self.deserted_since - world.now
+        self._paused_at: float | None = None
         self._due = inf
         self._alarm: IDelayedCall | None = None
         self._alarm_due = inf
@@ -88,8 +89,21 @@ class Match:
 
     def now(self) -> float:
         """The match's clock, once every timer that is due has fired."""
+        if self._paused_at is not None:
+            return self._paused_at
         now = self.host.clock.seconds() - self._origin
         return now if now < self._due else self._fire_timers(now)
+
+    def pause(self) -> None:
+        """Stop the match's clock, while its players cannot be reached. Steps still work."""
+        self._paused_at = self.now()
+        self.stop_alarm()
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            self._origin = self.host.clock.seconds() - self._paused_at
+            self._paused_at = None
+            self._set_alarm()
 
     def answer(self, reply: Reply, result: Any) -> None:
         """Send a result that has seen this match, as soon as all that it saw is on disk."""
@@ -183,7 +197,8 @@ class Match:
 
     def abort(self, reason: str, ranking: Iterable[Iterable[str]] = ()) -> None:
         """End the match, if it has not ended, without asking the rules."""
-        now = self.host.clock.seconds() - self._origin
+        paused_at = self._paused_at
+        now = self.host.clock.seconds() - self._origin if paused_at is None else paused_at
         self._step(lambda: self.world.abort(now, reason, ranking))
 
     def vacate(self, avatar: Avatar) -> None:
@@ -277,7 +292,7 @@ class Match:
     def _set_alarm(self, soonest: float = 0) -> None:
         """Most moves push the deadline back, so an alarm that is early is left to ring."""
         due = self._due = self.world.next_due()
-        if due < self._alarm_due:
+        if due < self._alarm_due and self._paused_at is None:
             self.stop_alarm()
             clock = self.host.clock
             self._alarm_due = due
