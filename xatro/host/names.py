@@ -11,6 +11,7 @@ from xatro.engine import Refusal, quoted
 ORGANISER_NAME = "organiser"
 HOUSE_PREFIX = "bot:"
 GUEST_PREFIX = "web:"
+DISPLAY_NAME_LENGTH = 100
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
 _RESERVED = ("public", ORGANISER_NAME)
@@ -22,6 +23,24 @@ def check_name(name: str, kind: str) -> None:
         raise Refusal("bad-name", f"a {kind}'s name is {rule}, not {quoted(name)}")
     if name.lower() in _RESERVED:
         raise Refusal("bad-name", f"{name} is reserved; choose another name")
+
+
+def guest_team(namespace: str, name: str) -> str:
+    """The team of someone who came through a gateway. A team's name cannot hold a slash."""
+    return f"{namespace}:{name.replace('%', '%25').replace('/', '%2F')}"
+
+
+def guest_name(namespace: str, team: str) -> str:
+    """The reverse of `guest_team`; empty for a team from anywhere else."""
+    prefix, _, name = team.partition(":")
+    return name.replace("%2F", "/").replace("%25", "%") if prefix == namespace else ""
+
+
+def check_team(name: str, display_name: str) -> None:
+    check_name(name, "team")
+    if len(display_name) > DISPLAY_NAME_LENGTH or not display_name.isprintable():
+        rule = f"at most {DISPLAY_NAME_LENGTH} printable characters"
+        raise Refusal("bad-name", f"the display name of {name} must be {rule}")
 
 
 def suggest_name(text: str) -> str:

@@ -17,6 +17,7 @@ from zope.interface import implementer
 from xatro.catalog import find_bot
 from xatro.engine import GameType, Refusal
 from xatro.host.cinema import Cinema
+from xatro.host.contest.director import Director
 from xatro.host.host import Host
 from xatro.host.lobby import Guest, Lobby, OrganiserLobby, Visitor
 from xatro.host.lobby_interfaces import IVisitor
@@ -72,13 +73,14 @@ class Reception:
         self.cinema = Cinema()
         self.sessions: dict[str, set[Session]] = {}
         """Each connected team's sessions."""
+        self.director = Director(self)
         self._portal = Portal(self, [teams, AllowAnonymousAccess()])
         self._stays: dict[Connection, _Stay] = {}
         self._logging_in: dict[Connection, None] = {}
         self._by_address: Counter[str] = Counter()
         self._minute = self._drop_lines = 0
 
-    def admit(self, connection: Connection) -> bool:
+    def admit(self, connection: Connection, login_seconds: float | None = None) -> bool:
         """Count a new connection and start its time to log in; or drop it."""
         limits, address = self.host.limits, _address_of(connection)
         if len(self._stays) >= limits.connections:
@@ -92,8 +94,9 @@ class Reception:
             oldest = next(iter(self._logging_in))
             del self._logging_in[oldest]
             oldest.drop("it had not logged in, and others were waiting")
-        why = f"it did not log in within {limits.login_seconds:g} seconds"
-        deadline = self.host.clock.callLater(limits.login_seconds, connection.drop, why)
+        seconds = login_seconds or limits.login_seconds
+        why = f"it did not log in within {seconds:g} seconds"
+        deadline = self.host.clock.callLater(seconds, connection.drop, why)
         self._stays[connection] = _Stay(deadline)
         self._logging_in[connection] = None
         self._by_address[address] += 1
@@ -126,6 +129,11 @@ class Reception:
                 reply(Refusal("bad-token", "there is no such team, or that is not its token"))
 
         self._portal.login(credentials, connection, IVisitor).addCallbacks(opened, refused)
+
+    def settle(self, connection: Connection) -> None:
+        """Let a connection stay, in a gateway that has no login."""
+        if connection in self._stays:
+            self._end_wait(connection, self._stays[connection])
 
     def depart(self, connection: Connection) -> None:
         stay = self._stays.pop(connection, None)
