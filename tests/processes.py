@@ -65,6 +65,8 @@ def wait_until(condition, what):
 class Server:
     """`twistd -n xatrobots` on ports of its own, which it keeps across restarts."""
 
+    program = ("twistd",)
+
     def __init__(self, test, *options, folder=None, twistd_options=(), **variables):
         self.folder = folder or scratch(test)
         self.data = self.folder / "xatro-data"
@@ -90,7 +92,7 @@ class Server:
         command += ["--pb", self.port, "--web", self.web_port, *self._options]
         with self._log.open("a") as log:
             self.process = start(
-                self._test, self.folder, "twistd", *command, output=log, **self._variables
+                self._test, self.folder, *self.program, *command, output=log, **self._variables
             )
         self.port = int(self.wait_for_log(r"Perspective Broker is on \S+:(\d+)\.", earlier)[1])
         web = re.search(r"The page is on https?://\S+:(\d+)", self.log()[earlier:])

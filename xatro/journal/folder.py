@@ -1,12 +1,13 @@
 """A server's data folder: which file is which, and the lock that keeps it to one server."""
 
 import os
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import IO
 
 from xatro.journal.credentials import Credentials
-from xatro.journal.database import StorageError, storage_errors
+from xatro.journal.database import StorageError, copy_database, storage_errors
 from xatro.journal.sqlite import SQLiteJournal
 
 
@@ -15,9 +16,12 @@ class DataFolder:
         self.path = path.absolute()
         self.journal = self.path / "journal.sqlite"
         self.credentials = self.path / "credentials.sqlite"
+        self.chat = self.path / "chat.sqlite"
         self.organiser_token = self.path / "organiser.token"
         self.address = self.path / "address"
         """`HOST:PORT` at which programs on this machine reach the running server."""
+        self.listening = self.path / "listening"
+        """`tcp` or `tls`, then the `:HOST:PORT` on which the server listens for teams."""
         self.page = self.path / "page"
         """The URL at which a browser on this machine reaches the running server."""
 
@@ -58,5 +62,8 @@ class DataFolder:
         # After the journal, so that every team in the copied matches can log in.
         with closing(Credentials(self.credentials, create=False)) as credentials:
             credentials.copy_to(copy.credentials)
+        if self.chat.exists():
+            with storage_errors(self.chat), closing(sqlite3.connect(self.chat)) as chat:
+                copy_database(chat, copy.chat)
         with storage_errors(self.organiser_token):
             copy.write_secret(copy.organiser_token, self.organiser_token.read_text().strip())

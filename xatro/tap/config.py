@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from xatro.catalog import find_game, game_names
-from xatro.engine import Refusal, make_settings, quoted, read_setting, rulebook
+from xatro.engine import Refusal, Seconds, make_settings, quoted, read_setting, rulebook
 from xatro.host import Limits
 
 
@@ -30,6 +30,14 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     lan: bool = False
     registration: Literal["open", "closed"] | None = None
     demo: bool = False
+    battleboard: str | int | None = None
+    irc: str | int | None = None
+    irc_channel: str | None = None
+    irc_nick: str | None = None
+    irc_join_seconds: Seconds = 600
+    irc_load_seconds: Seconds = 120
+    irc_lines_per_second: Annotated[float, Meta(ge=0.1, le=1_000)] = 2
+    discord: bool = False
     set: dict[str, dict[str, Any]] = {}
     """Each game's default settings."""
     limits: Limits = Limits()

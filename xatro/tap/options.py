@@ -17,11 +17,19 @@ class Options(usage.Options):
         ["web", None, None, "The page's and the WebSocket's. [default: 8788, loopback]"],
         ["web-name", None, None, "Host names for the page, besides this machine's own: A,B."],
         ["registration", None, None, "open or closed. [default: open only on loopback]"],
+        ["battleboard", None, None, "The port or endpoint of BattleBoard's line protocol."],
+        ["irc", None, None, "Gridhack on this IRC server: tls:HOST:PORT, or HOST:PORT."],
+        ["irc-channel", None, None, "Its channel. [default: #gridhack]"],
+        ["irc-nick", None, None, "The bot's nick there. [default: gridhack]"],
+        ["irc-join-seconds", None, None, "Idle time that cancels a lobby. [default: 600]", float],
+        ["irc-load-seconds", None, None, "The time to input load. [default: 120]", float],
+        ["irc-lines-per-second", None, None, "The bot's steady pace. [default: 2]", float],
         ["config", None, None, "A TOML file of these options, settings and limits."],
     ]
     optFlags: list[list[Any]] = [
         ["lan", None, "The default ports listen on every interface."],
         ["demo", None, "Built-in bots play Xatrobots, one match after another."],
+        ["discord", None, "The Christmas race on Discord, as the bot of XATRO_DISCORD_TOKEN."],
     ]
 
     config: Config

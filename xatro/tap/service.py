@@ -27,6 +27,7 @@ from xatro.journal.database import storage_errors
 from xatro.tap.config import CannotStart, Config
 from xatro.tap.options import Options
 from xatro.tap.ports import Port, endpoint_string
+from xatro.tap.ways_in import WaysIn
 
 _log = Logger(namespace="xatro")
 
@@ -59,6 +60,8 @@ class Server(Service):
         self._organiser_token = self._keep_organiser_token()
         self._ports: dict[str, Port] = {}
         pb = self._bind("pb", endpoint_string(config.pb, PB_PORT, lan=config.lan))
+        scheme = "tls" if pb.description.startswith(("ssl:", "tls:")) else "tcp"
+        self._folder.write_secret(self._folder.listening, f"{scheme}:{pb}")
         if pb.loopback_address is None:
             # The server's own bots and the organiser's commands always have a way in.
             pb = self._bind("local", endpoint_string(0))
@@ -66,6 +69,7 @@ class Server(Service):
         self._folder.write_secret(self._folder.address, self._address)
         web = self._bind("web", endpoint_string(config.web, WEB_PORT, lan=config.lan))
         self._folder.write_secret(self._folder.page, web.url or "")
+        self._ways_in = WaysIn(reactor, config, self._folder, self._bind)
 
     def startService(self) -> None:
         super().startService()
@@ -82,7 +86,9 @@ class Server(Service):
             host, teams, registration_open=registration == "open"
         )
         self._stoppers.append(House(self._reactor, host, teams, self._address).stop)
+        self._stoppers.append(reception.director.stop)
         host.start()
+        self._stoppers += self._ways_in.start(reception, self._closing)
         for name in self._ports.keys() & {"pb", "local"}:
             self._ports[name].serve(PBFactory(reception))
         web = self._ports["web"]
