@@ -69,6 +69,7 @@ class Driver:
         self._progress = progress or Progress()
         self._jitter = jitter or random.Random()
         self._began = clock.seconds()
+        self._now = 0.0
         # So that a program that is started again repeats none of its earlier numbers.
         self._numbers = secrets.randbits(30) << 32
         self._unanswered: dict[int, Request] = {}
@@ -148,10 +149,12 @@ class Driver:
         self.match = view["match"]
         self._unsent.remove(first)
         self._joined(connection, first, avatar)
+        self._step_at(0)
         self._progress.joined(view)
 
     def _go_on(self, connection: Connection, lobby: Remote) -> None:
         self._link = connection, lobby
+        connection.on_drained = self._step_if_answered
         captain = next(iter(self._avatars.values()))
         assert captain is not None
         captain.send("waitForOutcome", callback=partial(self._ended, connection))
@@ -175,6 +178,7 @@ class Driver:
                 avatar.send(request.name, request.args, keywords, answered)
         except (TypeError, ValueError, RecursionError) as error:
             self._answered(connection, request, Refusal("bad-arguments", str(error)))
+            self._step_at(0)
 
     def _joined(self, connection: Connection, request: Request, result: Any) -> None:
         if isinstance(result, Remote):
@@ -185,7 +189,6 @@ class Driver:
         if not self._handled(connection, result):
             del self._unanswered[request.id]
             self._answers.append((request.id, result))
-            self._step_at(0)
 
     def _ended(self, connection: Connection, result: Any) -> None:
         if not self._handled(connection, result) and isinstance(result, dict):
@@ -211,13 +214,22 @@ class Driver:
                 self._stepping.cancel()
             self._step_due = due
             delay = max(0, self._began + due - self._clock.seconds())
-            self._stepping = self._clock.callLater(delay, self._step)
+            self._stepping = self._clock.callLater(delay, self._step_on_time)
+
+    def _step_if_answered(self) -> None:
+        if self._answers and not self._stopped:
+            self._step()
+
+    def _step_on_time(self) -> None:
+        # Rounding can leave the clock a hair short of the time that was asked for.
+        self._now = max(self._now, self._step_due)
+        self._stepping, self._step_due = None, inf
+        self._step()
 
     def _step(self) -> None:
         program, answers, self._answers = self._program, self._answers, []
-        due, self._stepping, self._step_due = self._step_due, None, inf
-        now = max(self._clock.seconds() - self._began, 0 if due == inf else due)
-        for request in program.step(now, answers):
+        self._now = max(self._now, self._clock.seconds() - self._began)
+        for request in program.step(self._now, answers):
             if request.bot is None:
                 self._work(request.id, search(*request.args))
             else:

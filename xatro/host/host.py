@@ -19,6 +19,7 @@ from xatro.host.archive import Archive
 from xatro.host.avatar import Avatar
 from xatro.host.limits import Limits
 from xatro.host.match import Match
+from xatro.host.pace import Pace
 from xatro.host.session import Reply
 from xatro.journal import Header, Journal, StorageError
 
@@ -40,6 +41,7 @@ class Host:
         limits: Limits = Limits(),  # noqa: B008 - frozen
         defaults: Mapping[str, Mapping[str, Any]] | None = None,
         games: Callable[[str], GameType] = find_game,
+        pace: Pace | None = None,
     ) -> None:
         self.clock = clock
         self.journal = journal
@@ -57,8 +59,9 @@ class Host:
         self.on_commit: list[Callable[[Match], None]] = []
         """Each is called for each match that has new events on disk."""
         self.storage_failing = False
+        self._pace = pace
         self._dirty: list[Match] = []
-        self._undoers: list[Callable[[], None]] = []
+        self._writers: list[Callable[[bool], None]] = []
         self._last_id = journal.last_id()
         self._committing: IDelayedCall | None = None
         self._sweeping: IDelayedCall | None = None
@@ -75,7 +78,7 @@ class Host:
 
     def stop(self) -> None:
         """Commit what is waiting and stop the clocks."""
-        while self._dirty or self._undoers:
+        while self._dirty or self._writers:
             self.commit()
         for call in (self._committing, self._sweeping):
             if call is not None and call.active():
@@ -129,7 +132,7 @@ class Host:
 
     def answer(self, reply: Reply, result: Any) -> None:
         """Send a result that may have seen any match, once all that it saw is on disk."""
-        if self._dirty or self._undoers:
+        if self._dirty or self._writers:
             self.held.append((reply, result))
         else:
             reply(result)
@@ -137,33 +140,38 @@ class Host:
     def touch(self, match: Match) -> None:
         match.dirty = True
         self._dirty.append(match)
+        if self._pace is not None:
+            self._pace.moving.add(match.id)
         if self._committing is None:
             self._committing = self.schedule_commit()
 
-    def wrote(self, undo: Callable[[], None]) -> None:
-        """Commit a write that belongs to no match, and call `undo` if that commit fails."""
-        self._undoers.append(undo)
+    def wrote(self, settle: Callable[[bool], None]) -> None:
+        """Commit a write that belongs to no match, and tell `settle` whether it was stored."""
+        self._writers.append(settle)
         if self._committing is None:
             self._committing = self.schedule_commit()
 
     def schedule_commit(self) -> IDelayedCall | None:
-        return self.clock.callLater(0, self._commit_on_time)
+        delay = 0 if self._pace is None else self._pace.delay(self.clock.seconds())
+        return self.clock.callLater(delay, self._commit_on_time)
 
     def commit(self) -> None:
         dirty, held, fresh = self._dirty, self.held, self.fresh_avatars
-        if not (dirty or self._undoers):
+        if not (dirty or self._writers):
             return
-        undoers, self._undoers = self._undoers, []
+        writers, self._writers = self._writers, []
         self._dirty, self.held, self.fresh_avatars = [], [], []
         try:
             self.journal.commit()
         except StorageError as error:
-            for undo in reversed(undoers):
-                undo()
+            for settle in reversed(writers):
+                settle(False)
             self._roll_back(dirty, fresh, error)
             refusal = storage_refusal()
             held = [(reply, refusal) for reply, _ in held]
         else:
+            for settle in writers:
+                settle(True)
             self._publish(dirty)
         for reply, result in held:
             try:

@@ -20,6 +20,7 @@ from xatro.gateways.pb import PBFactory
 from xatro.gateways.web.server import web_factory
 from xatro.host import Host, Match
 from xatro.host.house import Demo, House
+from xatro.host.pace import Pace
 from xatro.host.reception import Reception
 from xatro.host.teams import Teams, new_token
 from xatro.journal import Credentials, DataFolder, SQLiteJournal, StorageError
@@ -77,7 +78,9 @@ class Server(Service):
         _allow_many_files()
         journal = self._closing.enter_context(closing(SQLiteJournal(folder.journal)))
         credentials = self._closing.enter_context(closing(Credentials(folder.credentials)))
-        host = self.host = Host(self._reactor, journal, limits=config.limits, defaults=config.set)
+        host = self.host = Host(
+            self._reactor, journal, limits=config.limits, defaults=config.set, pace=Pace()
+        )
         host.on_commit.append(_log_result)
         teams = Teams(credentials, self._organiser_token, config.limits.teams)
         private = all(port.local for port in self._ports.values())

@@ -15,6 +15,7 @@ from twisted.spread import pb
 from xatro.engine import Refusal
 from xatro.wire.banana import LIST, Bounds, Decoder, Violation
 from xatro.wire.jelly import Unjellier, encode, integer, string, token, word
+from xatro.wire.outlet import Outlet
 
 ROOT = b"root"
 
@@ -28,6 +29,7 @@ _ANSWER = token(3, LIST) + word(b"answer")
 _ERROR = token(3, LIST) + word(b"error")
 _DECREF = token(2, LIST) + word(b"decref")
 _FAILURE = token(2, LIST) + string(b"twisted.spread.pb.CopyableFailure")
+_IDS = int, bytes
 _NO_KEYWORDS = [b"dictionary"]
 _ENCODED_NO_KEYWORDS = encode({})
 
@@ -71,6 +73,8 @@ class Broker(Protocol):
         self.objects: dict[int | bytes, Any] = {}
         self.decoder = Decoder(bounds)
         self.open = False
+        self.on_drained: Callable[[], None] = lambda: None
+        """Called when all that has arrived has been handled."""
         self._is_client = is_client
         self._greeted = False
         self._last_object = self._last_request = 0
@@ -78,6 +82,7 @@ class Broker(Protocol):
 
     def connectionMade(self) -> None:
         self.open = True
+        self.outlet = Outlet(self.transport)
         if hasattr(self.transport, "setTcpNoDelay") and hasattr(self.transport.getHost(), "port"):
             self.transport.setTcpNoDelay(True)
             self.transport.setTcpKeepAlive(True)
@@ -91,8 +96,11 @@ class Broker(Protocol):
 
     def dataReceived(self, data: bytes) -> None:
         self.decoder.feed(data)
+        self.outlet.corked = True
         while self.receive_one():
             pass
+        self.on_drained()
+        self.outlet.flush()
 
     def ready(self) -> None:
         """The handshake is done, and calls may be sent."""
@@ -105,7 +113,7 @@ class Broker(Protocol):
 
     def write(self, data: bytes) -> None:
         if self.open:
-            self.transport.write(data)
+            self.outlet.write(data)
 
     def receive_one(self) -> bool:
         """Handle the next message, if a whole one has arrived."""
@@ -166,13 +174,15 @@ class Broker(Protocol):
 
     def _handle(self, message: Any) -> None:
         match message:
-            case [b"message", int(request), int(id) | bytes(id), bytes(name), wanted, args, kwargs]:
+            case [b"message", request, id, name, wanted, args, kwargs] if (
+                type(request) is int and type(id) in _IDS and type(name) is bytes
+            ):
                 reply = partial(self.answer, request) if wanted else _ignore
                 self._invoke(id, name, args, kwargs, reply)
-            case [b"answer", int(request), result] if request in self._callbacks:
-                self._callbacks.pop(request)(self._read(result))
-            case [b"error", int(request), [_, state]] if request in self._callbacks:
-                self._callbacks.pop(request)(_refusal_of(self._read(state)))
+            case [b"answer", request, result] if type(request) is int:
+                self._callbacks.pop(request, _ignore)(self._read(result))
+            case [b"error", int(request), [_, state]]:
+                self._callbacks.pop(request, _ignore)(_refusal_of(self._read(state)))
             case [b"decref", int(id)]:
                 target = self.objects.pop(id, None)
                 if hasattr(target, "release"):
@@ -193,9 +203,11 @@ class Broker(Protocol):
         if target is None:
             reply(Refusal("no-such-object", "that reference was released; log in or join again"))
         else:
-            target.call(name.decode(errors="replace"), args, kwargs, reply)
+            target.call(name.decode("utf-8", "replace"), args, kwargs, reply)
 
     def _read(self, expression: Any) -> Any:
+        if type(expression) is not list:
+            return expression
         return Unjellier(self._remote, self.decoder.bounds.items).read(expression)
 
     def _remote(self, id: int) -> Remote:
@@ -212,7 +224,7 @@ def _ignore(result: Any) -> None:
 
 
 def _are_keywords(kwargs: Any) -> bool:
-    return type(kwargs) is dict and all(type(name) is str for name in kwargs)
+    return type(kwargs) is dict and set(map(type, kwargs)) <= {str}
 
 
 def _failure_state(refusal: Refusal) -> dict[str, Any]:

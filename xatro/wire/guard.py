@@ -16,6 +16,7 @@ from zope.interface import implementer
 
 from xatro.wire.banana import Bounds
 from xatro.wire.broker import Broker
+from xatro.wire.outlet import Outlet
 
 _log = Logger()
 
@@ -42,6 +43,9 @@ class Guard(Protocol):
     drop: Callable[..., None]
     """Ends the connection at once, for the reason given."""
 
+    gathers_writes = False
+    """Whether `write` may hold bytes until the turn's end; not if the transport gets others."""
+    outlet: Outlet
     congested = False
     """Whether the transport's buffer is full, because the client is not reading."""
     _unsent = 0
@@ -50,6 +54,7 @@ class Guard(Protocol):
     _patience: IDelayedCall | None = None
 
     def connectionMade(self) -> None:
+        self.outlet = Outlet(self.transport, gather=self.gathers_writes)
         super().connectionMade()
         self.transport.registerProducer(self, True)
 
@@ -70,7 +75,7 @@ class Guard(Protocol):
             if self._unsent > UNSENT_BYTES:
                 self.drop(f"it left over {UNSENT_BYTES:,} bytes unread")
         if self.open:
-            self.transport.write(data)
+            self.outlet.write(data)
 
     def pauseProducing(self) -> None:
         if not self.congested and self.open:
@@ -90,6 +95,11 @@ class Guard(Protocol):
 
     def _take_slice(self) -> None:
         self._next_slice = None
+        self.outlet.corked = True
+        self._receive_some()
+        self.outlet.flush()
+
+    def _receive_some(self) -> None:
         seconds = self.clock.seconds
         deadline = seconds() + SLICE_SECONDS
         for _ in range(SLICE_MESSAGES):
@@ -120,6 +130,8 @@ class Guard(Protocol):
 
 
 class GuardedBroker(Guard, Broker):
+    gathers_writes = True
+
     def __init__(self, clock: IReactorTime) -> None:
         super().__init__(BEFORE_LOGIN, is_client=False)
         self.clock = clock

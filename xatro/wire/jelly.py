@@ -4,8 +4,7 @@ Nothing here imports a module or makes an instance for a peer. Whatever is not p
 arrives as an `Opaque`, which no command's argument check accepts.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from twisted.spread.banana import SIZE_LIMIT, Banana
@@ -28,11 +27,15 @@ Export = Callable[[Any], int]
 """Gives the id under which the peer may call an object; raises `TypeError` if it may not."""
 
 _BYTES_PER_ITEM = 64
+_REMEMBERED_BYTES = 64
+_REMEMBERED_TEXTS = 32_768
 
 
 def token(number: int, kind: int) -> bytes:
     if number < 0x80:
         return bytes((number, kind))
+    if number < 0x4000:
+        return bytes((number & 0x7F, number >> 7, kind))
     digits = bytearray()
     while number:
         digits.append(number & 0x7F)
@@ -53,8 +56,14 @@ def word(atom: bytes) -> bytes:
     return token(Banana.outgoingVocabulary[atom], VOCAB)
 
 
+_SMALL = [token(number, INT) for number in range(1024)]
+_LENGTHS = [token(number, LIST) for number in range(1024)]
+
+
 def integer(number: int) -> bytes:
     if number >= 0:
+        if number < 1024:
+            return _SMALL[number]
         return token(number, INT if number < 2**31 else LONGINT)
     return token(-number, NEG if number >= -(2**31) else LONGNEG)
 
@@ -66,13 +75,22 @@ _BOOLEANS: list[bytes] = [_PAIR + string(b"boolean") + string(name) for name in 
 _REMOTE = _PAIR + word(b"remote")
 _FLOAT = bytes((FLOAT,))
 _SUBCLASSED: tuple[Any, ...] = (tuple, list, dict, int)
-_SMALL = [integer(number) for number in range(1024)]
 _HEADS: dict[type, bytes] = {list: word(b"list"), tuple: word(b"tuple"), dict: word(b"dictionary")}
 
 
-@lru_cache(maxsize=16_384)
-def _short_text(text: str) -> bytes:
-    return _TEXT + string(text.encode())
+class _Texts(dict[str, bytes]):
+    """Encoded strings. Keys, names and legal lines come round again and again."""
+
+    def __missing__(self, text: str) -> bytes:
+        encoded = _TEXT + string(text.encode())
+        if len(encoded) < _REMEMBERED_BYTES:
+            if len(self) >= _REMEMBERED_TEXTS:
+                self.clear()
+            self[text] = encoded
+        return encoded
+
+
+_texts = _Texts()
 
 
 def _no_objects(value: Any) -> int:
@@ -81,31 +99,61 @@ def _no_objects(value: Any) -> int:
 
 def encode(value: Any, export: Export = _no_objects) -> bytes:
     """Raises `TypeError`, `ValueError` or `RecursionError` for what a peer could not read."""
-    kind = type(value)
-    if kind is str:
-        return _short_text(value) if len(value) < 48 else _TEXT + string(value.encode())
-    if kind is int:
-        return _SMALL[value] if 0 <= value < 1024 else integer(value)
-    if value is None:
-        return _NONE
-    if kind is dict:
-        parts = [_PAIR + encode(key) + encode(item, export) for key, item in value.items()]
-    elif kind is list or kind is tuple:
-        parts = [encode(item, export) for item in value]
-    elif kind is float:
-        return _FLOAT + DOUBLE.pack(value)
-    elif kind is bool:
-        return _BOOLEANS[bool(value)]
-    elif kind is bytes:
-        return string(value)
-    else:
-        for plain in _SUBCLASSED:
-            if isinstance(value, plain):
-                return encode(plain(value), export)
-        return _REMOTE + integer(export(value))
-    if len(parts) >= SIZE_LIMIT:
+    if type(value) is str:
+        return _texts[value]
+    parts: list[bytes] = []
+    _put((value,), parts, export)
+    return b"".join(parts)
+
+
+def _put(values: Iterable[Any], parts: list[bytes], export: Export) -> None:
+    for value in values:
+        kind = type(value)
+        if kind is str:
+            parts.append(_texts[value])
+        elif kind is int:
+            parts.append(_SMALL[value] if 0 <= value < 1024 else integer(value))
+        elif kind in _HEADS:
+            size = len(value) + 1
+            parts += _LENGTHS[size] if size < 1024 else _long(size), _HEADS[kind]
+            if kind is not dict:
+                _put(value, parts, export)
+                continue
+            for key, item in value.items():
+                # The commonest entries are written in place, which halves an event's cost.
+                if type(key) is not str:
+                    parts.append(_PAIR)
+                    _put((key, item), parts, export)
+                elif type(item) is str:
+                    parts += _PAIR, _texts[key], _texts[item]
+                elif type(item) is int and 0 <= item < 1024:
+                    parts += _PAIR, _texts[key], _SMALL[item]
+                else:
+                    parts += _PAIR, _texts[key]
+                    _put((item,), parts, export)
+        elif kind is float:
+            parts.append(_FLOAT + DOUBLE.pack(value))
+        elif value is None:
+            parts.append(_NONE)
+        else:
+            parts.append(_rare(value, export))
+
+
+def _long(size: int) -> bytes:
+    if size > SIZE_LIMIT:
         raise ValueError("a list is too long to send")
-    return token(len(parts) + 1, LIST) + _HEADS[kind] + b"".join(parts)
+    return token(size, LIST)
+
+
+def _rare(value: Any, export: Export) -> bytes:
+    if isinstance(value, bool):
+        return _BOOLEANS[value]
+    if isinstance(value, bytes):
+        return string(value)
+    for plain in _SUBCLASSED:
+        if isinstance(value, plain):
+            return encode(plain(value), export)
+    return _REMOTE + integer(export(value))
 
 
 class Opaque:
@@ -145,11 +193,11 @@ class Unjellier:
         if head == b"unicode":
             return expression[1].decode()
         if head == b"tuple":
-            return tuple(map(read, expression[1:]))
+            return tuple([read(item) if type(item) is list else item for item in expression[1:]])
         if head == b"dictionary":
             return {read(key): read(item) for key, item in expression[1:]}
         if head == b"list":
-            return list(map(read, expression[1:]))
+            return [read(item) if type(item) is list else item for item in expression[1:]]
         if head == b"None":
             return None
         if head == b"boolean":
