@@ -18,6 +18,7 @@ COMMANDS = {
     "join": "Run a bot on a server.",
     "replay": "Show a match in the terminal, or export it as one HTML file.",
     "link": "Print the organiser's link to a running server's page.",
+    "contest": "Run a contest on a server, from a roster to standings.",
     "team": "Add, list and revoke a running server's teams.",
     "backup": "Copy a server's data folder, even while it runs.",
     "check": "Test that a game keeps the engine's promises.",

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from xatro.catalog import find_game
+from xatro.cli.contestant import CONTEST, Contestant, is_entered
 from xatro.cli.options import read_settings, set_option
 from xatro.cli.remote import reach, run
 from xatro.client.connection import Connection, Unreachable, endpoint_for
@@ -53,6 +54,9 @@ def join(
     child: bool,
 ) -> None:
     """Run BOT on a server, in the match with the id TARGET or in a match of that game.
+
+    With the TARGET `contest`, or the game of a contest that your team is in, it stays and
+    plays every match that it is paired into, and loads BOT afresh for each.
 
     The team's token comes from XATRO_TOKEN or your config folder. If there is none and
     registration is open, one is made and remembered. The bot reconnects by itself.
@@ -109,6 +113,14 @@ class _Player:
     ) -> None:
         self._reactor = reactor
         connection = await reach(reactor, self._server)
+        plain = against is None and not assignments
+        if target.lower() == CONTEST and not plain:
+            raise Refusal("bad-arguments", "a contest picks rivals and settings; name a game")
+        if target.lower() == CONTEST or (
+            plain and await is_entered(connection, self._team, target)
+        ):
+            await self._play_contest(connection, target)
+            return
         name = target
         if target.isdigit():
             name = (await connection.ask(await connection.as_guest(), "match", target))["game"]
@@ -127,6 +139,12 @@ class _Player:
         elif settings:
             target = await connection.ask(lobby, "create", game.name, settings)
         await self._play_one(target, self._program(game, play, seed))
+
+    async def _play_contest(self, connection: Connection, target: str) -> None:
+        self._token = await token_for(connection, self._server, self._team)
+        self._first = connection, await self._log_in(connection)
+        contestant = Contestant(self._reactor, self._connect, self._team, self._bot, self._program)
+        await contestant.play(target)
 
     def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
         """The bot for one match. `play` should have come from `load_seeded` with this seed."""

@@ -207,9 +207,10 @@ class Host:
             if match.finished:
                 self.archive.keep(self.live.pop(match.id))
         for match in dirty:
+            pages: dict[Any, Any] = {}
             for subscription in list(match.subscriptions):
                 try:
-                    subscription.pump()
+                    subscription.pump(pages)
                 except Exception:
                     subscription.cancel()
                     _log.failure("A listener to match {match} failed", match=match.id)

@@ -25,6 +25,7 @@ from xatro.engine import (
     unknown_command,
 )
 from xatro.host.avatar import Avatar
+from xatro.host.contest.commands import Later, OrganiserCalls, PublicCalls, TeamCalls
 from xatro.host.host import storage_refusal
 from xatro.host.lobby_interfaces import ICreator, IGuest, ILobby, IOrganiser, IVisitor
 from xatro.host.match import Match
@@ -41,7 +42,7 @@ PAGE_MATCHES = 500
 
 
 @implementer(IVisitor)
-class Visitor:
+class Visitor(PublicCalls):
     interface: ClassVar[Any] = IVisitor
     sees_all = False
 
@@ -64,6 +65,8 @@ class Visitor:
             result = storage_refusal()
         if isinstance(result, Avatar):
             result.match.answer(reply, result)
+        elif isinstance(result, Later):
+            result.wait(reply)
         elif name in ("server", "register", "addTeams"):
             reply(result)  # These saw no match, and a failed commit must not eat a token.
         else:
@@ -189,7 +192,7 @@ class _Creator(Visitor):
 
 
 @implementer(ILobby)
-class Lobby(_Creator):
+class Lobby(_Creator, TeamCalls):
     interface = ILobby
 
     def teamName(self) -> str:
@@ -219,7 +222,7 @@ class Lobby(_Creator):
 
 
 @implementer(IOrganiser)
-class OrganiserLobby(_Creator):
+class OrganiserLobby(_Creator, OrganiserCalls):
     interface = IOrganiser
     sees_all = True
 

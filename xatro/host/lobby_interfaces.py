@@ -4,14 +4,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from xatro.engine import Cursor, IPhase, Told
+from xatro.engine import Cursor, Told
+from xatro.host.contest.interfaces import IContestOrganiser, IContestPublic, IContestTeam
 from xatro.host.reel import Form, Frame
 from xatro.host.subscription import Listener
 
 Name = Annotated[str, Meta(max_length=256)]
 
 
-class IVisitor(IPhase):
+class IVisitor(IContestPublic):
     """Open to everyone who has logged in, guests included."""
 
     def server() -> dict[str, Any]:
@@ -62,7 +63,7 @@ class ICreator(IVisitor):
         """Open a match and give its id. `teams` reserves the seats; `bot:NAME` is a built-in."""
 
 
-class ILobby(ICreator):
+class ILobby(ICreator, IContestTeam):
     """After a team's login."""
 
     def teamName() -> str:
@@ -72,7 +73,7 @@ class ILobby(ICreator):
         """That bot's avatar, in the match with this id or in a match of the game of this name."""
 
 
-class IOrganiser(ICreator):
+class IOrganiser(ICreator, IContestOrganiser):
     """After the organiser's login. `watch` and `record` show everything, even during play."""
 
     def addTeams(teams: list[tuple[Name, Name]]) -> dict[str, str]:

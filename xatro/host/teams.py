@@ -5,7 +5,8 @@ token. Hence nobody chooses a password, and the digests are kept for the owner a
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from hashlib import md5, sha256
 from hmac import compare_digest
 from typing import Any
@@ -19,11 +20,9 @@ from zope.interface import implementer
 
 from xatro.engine import Refusal, quoted
 from xatro.host.host import storage_refusal
-from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME, check_name
+from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME, check_name, check_team
 from xatro.journal import Credentials, StorageError
 from xatro.journal.credentials import TeamRecord
-
-DISPLAY_NAME_LENGTH = 100
 
 
 def new_token() -> str:
@@ -62,10 +61,7 @@ class Teams:
         records: dict[str, TeamRecord] = {}
         tokens = {}
         for name, display_name in teams:
-            check_name(name, "team")
-            if len(display_name) > DISPLAY_NAME_LENGTH or not display_name.isprintable():
-                rule = f"at most {DISPLAY_NAME_LENGTH} printable characters"
-                raise Refusal("bad-name", f"the display name of {name} must be {rule}")
+            check_team(name, display_name)
             known = records.get(name.lower()) or self.find(name)
             if known is not None:
                 if not reissue or known.digest is not None:
@@ -76,6 +72,26 @@ class Teams:
         self._check_room(len(records))
         self._save(records)
         return tokens
+
+    def replace(
+        self, teams: Sequence[tuple[str, str]]
+    ) -> tuple[dict[str, str], Callable[[], None]]:
+        """New tokens for these checked pairs, registered or not; and a way to take that back."""
+        earlier = {name.lower(): self.find(name) for name, _ in teams}
+        kept = {key: team for key, team in earlier.items() if team is not None}
+        self._check_room(len(earlier) - len(kept))
+        tokens = {name: new_token() for name, _ in teams}
+        self._save({n.lower(): TeamRecord(n, d, _digest(tokens[n].encode())) for n, d in teams})
+
+        def take_back() -> None:
+            # If the disk refuses this too, what is left is tokens that nobody was told.
+            with suppress(StorageError):
+                self._store.save(kept.values(), remove=earlier.keys() - kept.keys())
+                for key in earlier:
+                    del self._registered[key]
+                self._registered.update(kept)
+
+        return tokens, take_back
 
     def add_guest(self, name: str) -> tuple[str, str]:
         """A browser guest's name, numbered if it is taken, and its token. It is not in `all`."""

@@ -39,7 +39,8 @@ class Credentials:
         with storage_errors(self._path):
             return list(map(TeamRecord._make, self._database.execute("SELECT * FROM teams")))
 
-    def save(self, teams: Iterable[TeamRecord]) -> None:
-        """Add or replace all of these, synced, or none."""
+    def save(self, teams: Iterable[TeamRecord], remove: Iterable[str] = ()) -> None:
+        """Add or replace all of these and remove the named ones, synced, or do nothing."""
         with storage_errors(self._path), self._database as database:
             database.executemany("INSERT OR REPLACE INTO teams VALUES (?, ?, ?)", teams)
+            database.executemany("DELETE FROM teams WHERE name = ?", zip(remove))

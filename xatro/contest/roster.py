@@ -1,0 +1,121 @@
+"""Reading a roster: a table with a `team` column, or a plain list of names."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from xatro.engine import Refusal, quoted
+
+_SEPARATORS = ",;\t|"
+_TEAM_HEADINGS = ("team", "teams", "teamname", "teamid")
+_DISPLAY_HEADINGS = ("displayname", "display", "name")
+_FAULTS_SHOWN = 20
+
+_Row = tuple[int, list[str]]
+
+
+class Entrant(NamedTuple):
+    team: str
+    display_name: str
+
+
+def read_roster(text: str, check: Callable[[str, str], None]) -> list[Entrant]:
+    """Every team, or one refusal that lists the bad rows, numbered as a spreadsheet has them.
+
+    `check(team, display_name)` raises `Refusal` at a name that is not allowed.
+    """
+    found: dict[str, tuple[int, Entrant]] = {}
+    faults = []
+    for number, entrant in _entrants(text):
+        earlier, first = found.setdefault(entrant.team.lower(), (number, entrant))
+        try:
+            if not entrant.team:
+                raise Refusal("bad-name", "it has no team's name; give it one, or delete the row")
+            check(*entrant)
+            if earlier != number:
+                twice = f"{entrant.team} is a duplicate of {first.team} in row {earlier}"
+                raise Refusal("name-taken", twice)
+        except Refusal as refusal:
+            faults.append(f"row {number}: {refusal.sentence}")
+    if len(faults) > _FAULTS_SHOWN:
+        faults[_FAULTS_SHOWN:] = [f"and {len(faults) - _FAULTS_SHOWN:,} more rows"]
+    if faults or not found:
+        raise Refusal("bad-roster", "\n".join(faults) or "it names no team")
+    return [entrant for _, entrant in found.values()]
+
+
+def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
+    readings = [_rows(text, separator) for separator in _SEPARATORS]
+    headed = [(rows, top) for rows in readings if (top := _header(rows)) is not None]
+    if not headed:
+        yield from _plain_list(readings)
+        return
+    rows, top = max(headed, key=lambda pair: len(pair[0][pair[1]][1]))
+    (header_number, header), body = rows[top], rows[top + 1 :]
+    headings = list(map(_folded, header))
+    team, display = (
+        _column(headings, names, header_number) for names in (_TEAM_HEADINGS, _DISPLAY_HEADINGS)
+    )
+    for number, cells in body:
+        if cells == header:
+            continue
+        if any(cells[len(header) :]):
+            extra = "more cells than the header; put quotes round text with a separator in it"
+            raise Refusal("bad-roster", f"row {number}: it has {extra}")
+        padded = dict(enumerate(cells))
+        yield number, Entrant(padded.get(team, ""), padded.get(display, ""))
+
+
+def _plain_list(readings: list[list[_Row]]) -> Iterator[tuple[int, Entrant]]:
+    for number, cells in min(readings, key=lambda rows: len("".join("".join(c) for _, c in rows))):
+        first, *others = filter(None, cells)
+        if first.startswith("#"):
+            continue
+        if others:
+            advice = "head the column of names with `team`, or put one name on each line"
+            raise Refusal("bad-roster", f"row {number}: {quoted(first)} is not alone; {advice}")
+        yield number, Entrant(first, "")
+
+
+def _rows(text: str, separator: str) -> list[_Row]:
+    """The rows that are not empty, with each cell's spaces and line breaks made single spaces."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows: list[_Row] = []
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            rows.append((number, [" ".join(cell.split()) for cell in cells]))
+    except csv.Error as error:
+        raise Refusal("bad-roster", f"row {number + 1}: {error}") from None
+    return [row for row in rows if any(row[1])]
+
+
+def _header(rows: list[_Row]) -> int | None:
+    """Where the header is. A title may stand above it, but not a list of names."""
+    for place, (_, cells) in enumerate(rows):
+        if any(_folded(cell) in _TEAM_HEADINGS for cell in cells):
+            names_above = place and all(
+                re.fullmatch(r"[\w-]+", "".join(c)) for _, c in rows[:place]
+            )
+            if sum(map(bool, cells)) == 1 and names_above:
+                unclear = f"{quoted(''.join(cells))} may be a header or a team's name"
+                advice = "put `team` in the first row, and only names below it"
+                raise Refusal("bad-roster", f"row {rows[place][0]}: {unclear}; {advice}")
+            return place
+    return None
+
+
+def _column(headings: list[str], names: tuple[str, ...], row: int) -> int:
+    """The column with the best of these headings, or -1."""
+    for name in names:
+        if headings.count(name) > 1:
+            raise Refusal("bad-roster", f"row {row}: two columns are headed {name}; keep one")
+        if name in headings:
+            return headings.index(name)
+    return -1
+
+
+def _folded(heading: str) -> str:
+    return re.sub(r"[\s_:-]", "", heading.lower())

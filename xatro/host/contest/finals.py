@@ -1,0 +1,163 @@
+"""Who has yet to meet whom in the finals, worked out from the matches so far."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from xatro.contest import Ranking, Standing, Tie, bracket, round_robin, score, standings
+from xatro.host.contest.events import BotFailed, FinalsStarted, Part
+from xatro.journal import Result
+
+TIE_GAMES = 6
+"""A knockout tie that is level after this many games goes to the better seed."""
+
+RETRIES = 3
+"""How often two teams play again, unasked, because a match broke down with no result."""
+
+_BREAKDOWNS = ("void", "abandoned")
+
+Pair = frozenset[str]
+
+
+class Bout(Struct, eq=False):
+    """One match of the contest."""
+
+    match: int
+    part: Part
+    teams: tuple[str, str]
+    result: Result | None = None
+    voided: bool = False
+    failures: dict[str, BotFailed] = {}
+
+    @property
+    def ranking(self) -> Ranking:
+        """Empty unless the match has a result that counts."""
+        return () if self.voided or self.result is None else self.result.outcome.ranking
+
+    @property
+    def broke_down(self) -> bool:
+        outcome = self.result.outcome if self.result else None
+        return outcome is not None and not outcome.ranking and outcome.reason in _BREAKDOWNS
+
+    def rival_of(self, team: str) -> str:
+        return self.teams[self.teams[0] == team]
+
+
+class Finals:
+    """`out` is the ledger's own set of disqualified teams."""
+
+    def __init__(self, started: FinalsStarted, out: set[str]) -> None:
+        self.started = started
+        self.seeds: tuple[str, ...] = ()
+        self.ties: list[list[Tie]] = []
+        self.owed: dict[str, dict[str, int]] = {team: {} for team in started.draw}
+        """For each team, the rivals that it has yet to be paired with, and in which round."""
+        self._out = out
+        self._met: defaultdict[tuple[Part, Pair], list[Bout]] = defaultdict(list)
+        leg = round_robin(started.draw, 1)
+        self._leg_rounds = len(leg)
+        self._first_leg = {
+            frozenset(pair): (number, pair)
+            for number, round in enumerate(leg)
+            for pair in round.pairs
+        }
+        self.reckon_all()
+
+    @property
+    def part(self) -> Part:
+        return "knockout" if self.seeds else "round-robin"
+
+    @property
+    def teams(self) -> list[str]:
+        return [team for team in self.started.draw if team not in self._out]
+
+    def add(self, bout: Bout) -> None:
+        self._met[bout.part, frozenset(bout.teams)].append(bout)
+        self.reckon(bout)
+
+    def seed(self, seeds: tuple[str, ...]) -> None:
+        self.seeds = seeds
+        self.reckon_all()
+
+    def reckon(self, bout: Bout) -> None:
+        """Take account of a change to one match."""
+        if not self.seeds:
+            self._reckon_pair(frozenset(bout.teams))
+        else:
+            self._reckon_knockout()
+
+    def reckon_all(self) -> None:
+        self.ties = []
+        for pair in self._first_leg:
+            self._reckon_pair(pair)
+        if self.seeds:
+            self._reckon_knockout()
+
+    def seats(self, one: str, other: str) -> tuple[str, str]:
+        """The seats of these teams' next match. Each has the first in turn."""
+        pair = frozenset((one, other))
+        if self.seeds:
+            first, second = sorted(pair, key=self.seeds.index)
+        else:
+            first, second = self._first_leg[pair][1]
+        lead = sum(1 if bout.teams[0] == first else -1 for bout in self.games(self.part, pair))
+        return (second, first) if lead > 0 else (first, second)
+
+    def games(self, part: Part, pair: Pair) -> list[Bout]:
+        """The matches of a pair that need not be played again, those in progress included."""
+        bouts = [bout for bout in self._met.get((part, pair), ()) if not bout.voided]
+        retried = [bout for bout in bouts if bout.broke_down][:RETRIES]
+        return [bout for bout in bouts if bout not in retried]
+
+    def round_robin_games(self) -> Iterator[Bout]:
+        for pair in self._first_leg:
+            if not pair & self._out:
+                yield from self.games("round-robin", pair)
+
+    def points(self, part: Part, team: str, rival: str) -> float:
+        games = self.games(part, frozenset((team, rival)))
+        return sum(score(team, bout.ranking) for bout in games if bout.result)
+
+    def table(self) -> list[Standing]:
+        return standings(self.teams, (bout.ranking for bout in self.round_robin_games()))
+
+    def seeding(self) -> tuple[str, ...]:
+        """By the standings; within one place, by points against each other, then by lot."""
+        places = {row.team: row.place for row in self.table()}
+
+        def rank(team: str) -> tuple[int, float]:
+            level = [other for other in places if places[other] == places[team] and other != team]
+            return places[team], -sum(self.points("round-robin", team, other) for other in level)
+
+        return tuple(sorted(self.teams, key=rank)[: self.started.knockout])
+
+    def _reckon_pair(self, pair: Pair) -> None:
+        number, (one, other) = self._first_leg[pair]
+        played = len(self.games("round-robin", pair))
+        if played < self.started.rounds and not pair & self._out:
+            self.owed[one][other] = self.owed[other][one] = played * self._leg_rounds + number
+        else:
+            self.owed[one].pop(other, None)
+            self.owed[other].pop(one, None)
+
+    def _reckon_knockout(self) -> None:
+        self.ties = bracket(self.seeds, self._winner)
+        for team in self.seeds:
+            self.owed[team].clear()
+        for number, ties in enumerate(self.ties):
+            for one, other in (tie.teams for tie in ties if tie.playable):
+                assert one is not None and other is not None
+                self.owed[one][other] = self.owed[other][one] = number
+
+    def _winner(self, better: str, worse: str) -> str | None:
+        """Games go in twos, so that each team has had each seat when the tie is decided."""
+        if better in self._out or worse in self._out:
+            return better if worse in self._out else worse
+        games = sum(
+            bool(bout.result) for bout in self.games("knockout", frozenset((better, worse)))
+        )
+        lead = 2 * self.points("knockout", better, worse) - games
+        if games % 2 or (not lead and games < TIE_GAMES):
+            return None
+        return better if lead >= 0 else worse
