@@ -37,6 +37,20 @@ class Journal(SynchronousTestCase):
         events = b'[{"type":"guessed","team":"a","number":3}]'
         self.assertEqual(reader.entries(1), [(0, 0.25, events, "a/captain", 7, "(None, False)")])
 
+    def test_interleaved_matches_come_back_whole_across_blocks(self):
+        for step in range(3000):
+            if step % 1000 == 0:
+                self.journal.open_match(header(step // 1000 + 1))
+            for match in range(1, step // 1000 + 2):
+                if match != 1 or step < 1500:
+                    self.journal.append(match, step, 0, [])
+            if step == 1499:
+                self.journal.close_match(1, Result((), Outcome((), "void"), 0))
+            if step % 100 == 99:
+                self.journal.commit()
+        for match, steps in enumerate([range(1500), range(1000, 3000), range(2000, 3000)], 1):
+            self.assertEqual([entry.seq for entry in self.journal.entries(match)], list(steps))
+
     def test_commits_are_synced_and_private(self):
         pragma = self.journal._database.execute
         self.assertEqual(pragma("PRAGMA synchronous").fetchone(), (2,))
@@ -55,7 +69,7 @@ class Journal(SynchronousTestCase):
         self.assertEqual(self.journal.finished(2, before=3), [(header(1), result)])
 
     def test_a_commit_that_sqlite_refuses_leaves_nothing_and_the_next_works(self):
-        self.journal._database.execute("PRAGMA max_page_count = 8")
+        self.journal._database.execute("PRAGMA max_page_count = 12")
         self.journal.open_match(header(1))
         self.journal.append(1, 0, 0, [Guessed("x" * 100_000, 1)])
         self.assertIn("full", str(self.assertRaises(StorageError, self.journal.commit)))

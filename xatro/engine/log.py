@@ -5,12 +5,18 @@ from bisect import bisect_left
 from hashlib import sha256
 
 import msgspec
+from msgspec import to_builtins
 
 from xatro.engine.events import Event, Told, project
+from xatro.engine.secrecy import marked_fields
 from xatro.engine.viewers import EVERYONE, NOBODY, Viewer
 
 PAGE_EVENTS = 500
 """The most events in one reply or one batch."""
+
+Pages = dict[tuple[int, bytes], list[Told]]
+
+_BYTES = (bytes,)
 
 
 class _Stream(dict[str | None, bool]):
@@ -51,23 +57,39 @@ class Log:
         if stream is None:
             stream = self._streams[viewer] = _Stream(viewer)
         audiences = self.audiences
-        if stream.scanned < len(audiences):
-            new = range(stream.scanned, len(audiences))
-            stream.places.extend([place for place in new if stream[audiences[place]]])
-            stream.scanned = len(audiences)
-        return stream.places
+        places = stream.places
+        for place in range(stream.scanned, len(audiences)):
+            if stream[audiences[place]]:
+                places.append(place)
+        stream.scanned = len(audiences)
+        return places
 
-    def page(self, viewer: Viewer, since: int, before: int | None = None) -> list[Told]:
-        """The next events after cursor `since`, from the first `before` of the log."""
+    def page(
+        self, viewer: Viewer, since: int, before: int | None = None, shared: Pages | None = None
+    ) -> list[Told]:
+        """The next events after cursor `since`, from the first `before` of the log.
+
+        Calls that pass the same `shared` get the same list where their pages are alike.
+        """
         places = self.places(viewer)[since : since + PAGE_EVENTS]
-        if before is not None:
+        if before is not None and before < len(self.events):
             del places[bisect_left(places, before) :]
-        page = []
+        if shared is not None:
+            key = since, places.tobytes()
+            if key in shared:
+                return shared[key]
+        page, alike_for_all = [], True
         for cursor, place in enumerate(places, since + 1):
-            told = project(self.events[place], viewer)
+            event = self.events[place]
+            if marked_fields(type(event)):
+                told, alike_for_all = project(event, viewer), False
+            else:
+                told = to_builtins(event, builtin_types=_BYTES)
             told["cursor"] = cursor
             told["at"] = self.times[place]
             page.append(told)
+        if shared is not None and alike_for_all:
+            shared[key] = page
         return page
 
     def stream(self, viewer: Viewer) -> list[Told]:

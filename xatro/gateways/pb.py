@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from hashlib import md5
 from hmac import compare_digest
-from typing import Any
+from typing import Any, ClassVar
 
 from twisted.cred.credentials import Anonymous
 from twisted.internet.interfaces import IAddress, ISSLTransport
@@ -18,6 +18,7 @@ from xatro.host import Listener, Reply
 from xatro.host.reception import Reception
 from xatro.wire.broker import ROOT, Remote
 from xatro.wire.guard import AFTER_LOGIN, GuardedBroker
+from xatro.wire.jelly import encode
 
 
 class _IRoot(IPhase):
@@ -93,12 +94,17 @@ class _RemoteListener(Remote, Listener):
     """The only use that the server has for a client's reference."""
 
     broker: GuardedBroker
+    _latest: ClassVar[list[Any]] = [None, b""]
+    """The last batch and its encoding, since a match's listeners mostly get the same one."""
 
     def ready(self) -> bool:
         return not self.broker.congested
 
     def events(self, batch: list[Told]) -> None:
-        self.send("events", (batch,))
+        latest = self._latest
+        if batch is not latest[0]:
+            latest[:] = batch, encode((batch,))
+        self.broker.push(self.address, "events", latest[1])
 
 
 class PBConnection(GuardedBroker):

@@ -269,9 +269,10 @@ class Match:
     def _wake(self, start: int) -> None:
         """Retry the waiting calls of each bot that was told of an event since `start`."""
         told = self.world.log.audiences[start:]
-        everyone = EVERYONE in told
-        for avatar in [avatar for avatar in self.avatars.values() if avatar.waiting]:
-            if everyone or avatar.bot.id in told or avatar.bot.team in told:
+        for avatar in tuple(self.avatars.values()):
+            if avatar.waiting and (
+                EVERYONE in told or avatar.bot.id in told or avatar.bot.team in told
+            ):
                 avatar.retry()
         if start >= self.host.limits.events_per_match and self.world.state.outcome is None:
             self.abort("too-long")

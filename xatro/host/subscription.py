@@ -4,7 +4,7 @@ A subscription holds a cursor and no queue, so a listener that falls behind cost
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from xatro.engine import PAGE_EVENTS, Told, Viewer
 
@@ -22,6 +22,7 @@ class Listener:
         return True
 
     def events(self, batch: list[Told]) -> None:
+        """Other listeners may get the very same list, so leave it unchanged."""
         raise NotImplementedError
 
 
@@ -44,7 +45,7 @@ class Subscription:
         self._resting = False
         match.subscriptions[self] = None
 
-    def pump(self) -> None:
+    def pump(self, shared: dict[Any, list[Told]] | None = None) -> None:
         """Send one page now, and any more on later turns of the reactor."""
         match = self._match
         if self._resting or self not in match.subscriptions:
@@ -52,7 +53,7 @@ class Subscription:
         if not self._listener.ready():
             self._rest(_CONGESTED_SECONDS)
             return
-        batch = match.world.log.page(self._viewer, self._cursor, match.committed)
+        batch = match.world.log.page(self._viewer, self._cursor, match.committed, shared)
         if batch:
             self._cursor += len(batch)
             self._listener.events(batch)

@@ -1,6 +1,12 @@
-"""The journal on disk: one synced transaction for all that a reactor turn wrote."""
+"""The journal on disk: one synced transaction for all that a reactor turn wrote.
+
+Entries lie in the order of writing, whatever their match, and the index on them leads with
+the block of 512 that each is in. So a commit touches the last page or two of each. Keyed
+by match alone, it would rewrite a page for every match that moved: 8 KB for each move.
+"""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,22 +18,42 @@ from xatro.journal.records import Damaged, Entry, Header, Result
 
 SCHEMA = [
     """
-    CREATE TABLE matches (id INTEGER PRIMARY KEY, header BLOB NOT NULL, result BLOB);
+    CREATE TABLE matches (
+        id INTEGER PRIMARY KEY,
+        header BLOB NOT NULL,
+        result BLOB,
+        first_block INTEGER NOT NULL,
+        last_block INTEGER
+    );
     CREATE INDEX unfinished ON matches (id) WHERE result IS NULL;
     CREATE TABLE entries (
+        id INTEGER PRIMARY KEY,
         match INTEGER NOT NULL,
         seq INTEGER NOT NULL,
         at REAL NOT NULL,
         events BLOB NOT NULL,
         bot TEXT,
         number INTEGER,
-        reply TEXT,
-        PRIMARY KEY (match, seq)
-    ) WITHOUT ROWID;
+        reply TEXT
+    );
+    CREATE INDEX by_block ON entries (id >> 9, match);
     CREATE TABLE contests (seq INTEGER PRIMARY KEY, contest INTEGER NOT NULL, event BLOB NOT NULL);
     CREATE INDEX by_contest ON contests (contest)
     """
 ]
+
+_BLOCK = "(SELECT ifnull(max(id), 0) >> 9 FROM entries)"
+_OPEN = f"INSERT INTO matches VALUES (?, ?, NULL, {_BLOCK}, NULL)"
+_APPEND = "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+_CLOSE = f"UPDATE matches SET result = ?, last_block = {_BLOCK} WHERE id = ?"
+_ENTRIES = f"""
+    WITH RECURSIVE span (block, last) AS (
+        SELECT first_block, min(ifnull(last_block, {_BLOCK}), {_BLOCK}) FROM matches WHERE id = ?1
+        UNION ALL SELECT block + 1, last FROM span WHERE block < last
+    )
+    SELECT seq, at, events, bot, number, reply
+    FROM span CROSS JOIN entries INDEXED BY by_block ON id >> 9 = +block AND match = ?1
+"""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -76,10 +102,10 @@ class SQLiteJournal:
         self._opened, self._entries, self._closed = [], [], []
         with storage_errors(self._path), self._database as database:
             if opened:
-                database.executemany("INSERT INTO matches VALUES (?, ?, NULL)", opened)
-            database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", entries)
+                database.executemany(_OPEN, opened)
+            database.executemany(_APPEND, entries)
             if closed:
-                database.executemany("UPDATE matches SET result = ? WHERE id = ?", closed)
+                database.executemany(_CLOSE, closed)
             if contests:
                 database.executemany("INSERT INTO contests VALUES (NULL, ?, ?)", contests)
 
@@ -121,10 +147,7 @@ class SQLiteJournal:
         return [event for (event,) in rows]
 
     def entries(self, match: int) -> list[Entry]:
-        query = (
-            "SELECT seq, at, events, bot, number, reply FROM entries WHERE match = ? ORDER BY seq"
-        )
-        return list(map(Entry._make, self._read(query, match)))
+        return list(map(Entry._make, sorted(self._read(_ENTRIES, match), key=itemgetter(0))))
 
     def _read(self, query: str, *parameters: int) -> list[Any]:
         with storage_errors(self._path):

@@ -5,6 +5,7 @@ tried before, where the organiser still sees the message. Databases are opened f
 only after, because an SQLite connection does not survive a fork.
 """
 
+import gc
 import resource
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -76,6 +77,7 @@ class Server(Service):
         super().startService()
         config, folder = self._config, self._folder
         _allow_many_files()
+        _collect_less_often()
         journal = self._closing.enter_context(closing(SQLiteJournal(folder.journal)))
         credentials = self._closing.enter_context(closing(Credentials(folder.credentials)))
         host = self.host = Host(
@@ -149,6 +151,12 @@ def _log_result(match: Match) -> None:
             game=match.header.game,
             result=str(match.world.state.outcome),
         )
+
+
+def _collect_less_often() -> None:
+    """Modules never die, and events and answers are not cyclic, so most collections are waste."""
+    gc.freeze()
+    gc.set_threshold(20_000, 4, 4)
 
 
 def _allow_many_files() -> None:

@@ -52,6 +52,8 @@ class Decoder:
 
     def next(self) -> Any:
         """The next whole expression, or `None` until more has been fed."""
+        if self._position == len(self._data) and not self._arrived:
+            return None
         if self._needed:
             if len(self._arrived) < self._needed:
                 return None

@@ -25,6 +25,7 @@ Callback = Callable[[Any], None]
 _DIALECT = b"pb"
 _VERSION = token(2, LIST) + word(b"version") + integer(pb.Broker.version)
 _MESSAGE = token(7, LIST) + word(b"message")
+_PUSH = _MESSAGE + integer(0)
 _ANSWER = token(3, LIST) + word(b"answer")
 _ERROR = token(3, LIST) + word(b"error")
 _DECREF = token(2, LIST) + word(b"decref")
@@ -42,7 +43,7 @@ class Remote:
 
     def __init__(self, broker: "Broker", id: int | bytes) -> None:
         self.broker = broker
-        self._address = integer(id) if isinstance(id, int) else string(id)
+        self.address = integer(id) if isinstance(id, int) else string(id)
         self._counted = isinstance(id, int)
 
     def send(
@@ -53,11 +54,11 @@ class Remote:
         callback: Callback | None = None,
     ) -> None:
         """With no callback, no answer is asked for. If the link drops, none is called."""
-        self.broker.send_call(self._address, name, args, kwargs, callback)
+        self.broker.send_call(self.address, name, args, kwargs, callback)
 
     def __del__(self) -> None:
         if self._counted:
-            self.broker.write(_DECREF + self._address)
+            self.broker.write(_DECREF + self.address)
 
     def __repr__(self) -> str:
         return "<remote reference>"
@@ -146,6 +147,11 @@ class Broker(Protocol):
         self.write(
             b"".join((_MESSAGE, integer(self._last_request), address, heading, arguments, keywords))
         )
+
+    def push(self, address: bytes, name: str, arguments: bytes) -> None:
+        """A call that wants no answer, whose tuple of arguments has been encoded already."""
+        heading = _heading(name, False)
+        self.write(b"".join((_PUSH, address, heading, arguments, _ENCODED_NO_KEYWORDS)))
 
     def answer(self, request: int, result: Any) -> None:
         if not self.open:
