@@ -33,9 +33,14 @@ def _gather_energy(state: XatrobotsState, me: Robot, random: Random) -> Call | N
     if random.random() < (0.8 if me.charger == "ready" else 0.02):
         return "charge", [_solution(work(me.nonce, state.settings.charge_work), random)]
     crowd = [state.robots[id] for id in state.crowds[me.here]]
-    richest = max((r for r in crowd if r.team == me.team), key=lambda r: len(r.units))
+    mates = [robot for robot in crowd if robot.team == me.team]
+    richest = max(mates, key=lambda robot: len(robot.units))
     if richest is not me and me.units and random.random() < 0.7:
         return "shareEnergy", [richest.id, len(me.units)]
+    if 0 < len(me.units) < min(len(mates), state.settings.unlock_cost) and random.random() < 0.6:
+        return "status", []  # Saving up for something dearer.
+    if len(mates) < 3 and me.units and random.random() < 0.3:
+        return "provisionPortal", [random.choice(state.materials(me.here) or ["material0"])]
     return None
 
 
@@ -47,6 +52,8 @@ def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
     if len(me.units) >= settings.move_cost and random.random() < 0.3:
         ways = neighbours(me.here, settings.columns, settings.rows)
         return "move", [random.choice([*ways, _any_square(state, random)])]
+    if me.equipment == "cannon" and random.random() < 0.8:
+        return _finishing_shot(state, me, random)
     bot = random.choice([*state.crowds[me.here], random.choice(list(state.robots))])
     material = random.choice([*state.materials(me.here), "material0"])
     target = random.choice([["bot", bot], ["material", material]])
@@ -61,6 +68,17 @@ def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
         (random.choice(["shoot", "heal"]), [*target, amount]),
     ]
     return random.choice(calls)
+
+
+def _finishing_shot(state: XatrobotsState, me: Robot, random: Random) -> Call:
+    """Shots that are merely random would hardly ever kill or destroy anything."""
+    steps = state.settings.shoot_steps
+    damage = max((most for most, cost in steps if cost <= len(me.units)), default=1)
+    here = [(b.health, name) for (square, name), b in state.blocks.items() if square == me.here]
+    if here and random.random() < 0.8:
+        return "shoot", ["material", min(here)[1], damage]
+    weakest = min(state.crowds[me.here], key=lambda id: (state.robots[id].health, id == me.id))
+    return "shoot", ["bot", weakest, damage]
 
 
 def _any_square(state: XatrobotsState, random: Random) -> Square:

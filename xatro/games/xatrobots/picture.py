@@ -20,6 +20,9 @@ MOST_DETAILED = 10
 """On a board with a longer side, a square shows only its owner and who is in it."""
 NOBODY = "#6b7c96"
 
+Places = dict[str, tuple[float, float, float]]
+"""Where each bot and block of a square was drawn, and at what scale."""
+
 
 def draw(view: View) -> str:
     scale = min(BOARD_WIDTH / view["columns"], BOARD_HEIGHT / view["rows"], 2 * CELL) / CELL
@@ -49,12 +52,12 @@ class _Board:
         self.pylons = pylons_of(view)
         self.materials = {(*m["square"], m["name"]): m for m in view["materials"] or ()}
         self.crowds: dict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
-        self.shots: dict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
+        self.shots: dict[tuple[int, ...], list[dict[str, Any]]] = defaultdict(list)
         for id, bot in sorted(view["bots"].items()):
             if bot["square"] is not None:
                 self.crowds[tuple(bot["square"])][id] = bot
         for shot in view["shots"] or ():
-            self.shots[tuple(shot["square"])][shot["name"]] = shot
+            self.shots[tuple(shot["square"])].append(shot)
 
     def squares(self) -> svg.Content:
         return [
@@ -64,18 +67,23 @@ class _Board:
         ]
 
     def _square(self, square: Square, blocks: int) -> svg.Content:
-        places: dict[str, tuple[float, float]] = {}
+        places: Places = {}
         return [
             box(3, 3, CELL - 6, CELL - 6, svg.PANEL, 10),
             self._pylon(square),
             svg.text(216, 26, f"{square[0]},{square[1]}", 15, fill=svg.FAINT, text_anchor="end"),
             self._blocks(square, blocks, places),
             self._bots(square, places),
-            [
-                symbols.beam(places[shot["by"]], places[name], shot["change"])
-                for name, shot in self.shots.get(square, {}).items()
-                if shot["by"] in places and name in places
-            ],
+            self._beams(square, places),
+        ]
+
+    def _beams(self, square: Square, places: Places) -> svg.Content:
+        """Each shooter's latest shot. Any more would hide the bots."""
+        latest = {shot["by"]: shot for shot in self.shots.get(square, ())}
+        return [
+            symbols.beam(places[by][:2], places[shot["name"]], shot["change"])
+            for by, shot in latest.items()
+            if by in places and shot["name"] in places
         ]
 
     def _pylon(self, square: Square) -> svg.Content:
@@ -91,26 +99,26 @@ class _Board:
         edge = {"x": 4, "y": 4, "width": CELL - 8, "height": CELL - 8, "rx": 10, "stroke_width": 3}
         return [svg.element("rect", fill=colour, fill_opacity=0.16, stroke=colour, **edge), tower]
 
-    def _blocks(self, square: Square, count: int, places: dict[str, Any]) -> svg.Content:
+    def _blocks(self, square: Square, count: int, places: Places) -> svg.Content:
         pitch = min(27, 206 / max(count, 1))
         drawn = []
         for number, name in enumerate(MATERIALS[:count]):
-            places[name] = 12 + pitch * (number + 0.5), 204
+            places[name] = 12 + pitch * (number + 0.5), 204, 0.8 * pitch / 27
             made = self.materials.get((*square, name))
             if made:
                 health = made["health"] / self.settings["material_health"]
                 shape = symbols.block(made["use"], _colour(self.view, made["team"]), health)
             else:
                 shape = symbols.block(None, NOBODY, 1)
-            drawn.append(at(*places[name], shape, scale=pitch / 27))
+            drawn.append(at(*places[name][:2], shape, scale=pitch / 27))
         return drawn
 
-    def _bots(self, square: Square, places: dict[str, Any]) -> svg.Content:
+    def _bots(self, square: Square, places: Places) -> svg.Content:
         """The bots here, and a cross for each that has just been shot here and is dead."""
         bots = self.view["bots"]
         crowd = dict(self.crowds.get(square, {}))
-        for name, shot in self.shots.get(square, {}).items():
-            if shot["what"] == "bot" and name in bots and not bots[name]["health"]:
+        for name in {shot["by"]: shot["name"] for shot in self.shots.get(square, ())}.values():
+            if name in bots and not bots[name]["health"]:
                 crowd[name] = bots[name]
         across = max(3, ceil(sqrt(len(crowd) * 1.5)))
         down = ceil(len(crowd) / across)
@@ -119,7 +127,7 @@ class _Board:
         for number, (id, bot) in enumerate(sorted(crowd.items())):
             row, column = divmod(number, across)
             x = CELL / 2 + 208 / across * (column - (min(across, len(crowd)) - 1) / 2)
-            places[id] = x, 117 + pitch * (row - (down - 1) / 2)
+            places[id] = x, 117 + pitch * (row - (down - 1) / 2), pitch / 60
             name = id.partition("/")[2]
             shape = symbols.robot(
                 letter(self.view, bot["team"]) if bot["health"] else "\N{MULTIPLICATION SIGN}",
@@ -129,7 +137,7 @@ class _Board:
                 bot["equipment"],
             )
             caption = centred(33, name, svg.fit(name, 58, 11), svg.INK)
-            drawn.append(at(*places[id], shape, caption, scale=pitch / 60))
+            drawn.append(at(*places[id][:2], shape, caption, scale=pitch / 60))
         return drawn
 
     def overview(self, scale: float) -> svg.Content:
@@ -168,7 +176,7 @@ class _Board:
 
 def _teams(view: View) -> svg.Content:
     teams, squares = view["teams"], view["columns"] * view["rows"]
-    across = 2 if len(teams) > 5 else 1
+    across = 2 if len(teams) > 8 else 1
     scale = min(1 / across, 355 / 88 / max(ceil(len(teams) / across), 1))
     drawn = []
     for seat, team in enumerate(teams):

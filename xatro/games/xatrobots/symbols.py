@@ -70,15 +70,15 @@ def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> sv
     return parts
 
 
-def beam(start: tuple[float, float], end: tuple[float, float], change: int) -> svg.Content:
+def beam(start: tuple[float, float], end: tuple[float, float, float], change: int) -> svg.Content:
     """An arc from a tool's holder to its target, which is ringed and marked with the change."""
-    (x1, y1), (x2, y2) = start, end
+    (x1, y1), (x2, y2, scale) = start, end
     colour = HARM if change < 0 else HEALTH
-    arc = (
-        f"M{x1:.0f} {y1 - 14:.0f}Q{(x1 + x2) / 2:.0f} {min(y1, y2) - 52:.0f} {x2:.0f} {y2 - 20:.0f}"
-    )
+    bend = f"{(x1 + x2) / 2 + 12:.0f} {min(y1, y2) - 60 * scale:.0f}"
+    arc = f"M{x1:.0f} {y1 - 14 * scale:.0f}Q{bend} {x2:.0f} {y2 - 20 * scale:.0f}"
+    ring = svg.element("circle", r=19, fill="none", stroke=colour, stroke_width=3)
+    tag = [box(-15, -38, 30, 18, colour, 9), centred(-24, f"{change:+}", 14, svg.PAPER)]
     return [
-        svg.element("path", d=arc, fill="none", stroke=colour, stroke_width=3.5),
-        svg.element("circle", cx=x2, cy=y2, r=20, fill="none", stroke=colour, stroke_width=3),
-        at(x2, y2 - 28, box(-15, -10, 30, 18, colour, 9), centred(4, f"{change:+}", 14, svg.PAPER)),
+        svg.element("path", d=arc, fill="none", stroke=colour, stroke_width=3),
+        at(x2, y2, ring, tag, scale=scale),
     ]

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 FULL = 3
 """The fewest bots that can travel, break a lock or fire a full shot."""
+SWARM = 7
+"""So many rivals in one square would pick off small crews one by one."""
 AMOUNT_FOR_ENERGY = {1: 1, 2: 3, 3: 6}
 
 
@@ -84,8 +86,10 @@ class Crew:
                 await recruit.usePortal(key)
 
     def _merged(self) -> bool:
-        """Too few to travel: join any crew that stops here."""
-        for other in self.army.crews if len(self.bots) < FULL else ():
+        """Join a crew that stops here, if too few to travel or if the army is massing."""
+        if len(self.bots) >= FULL and not self.army.massing:
+            return False
+        for other in self.army.crews:
             if other is not self and other.bots and other.square == self.square:
                 if other.marching:
                     continue
@@ -94,27 +98,40 @@ class Crew:
                 return True
         return False
 
+    def _choose_goal(self) -> None:
+        army = self.army
+        largest = max(army.crews, key=lambda crew: len(crew.bots))
+        if army.massing and largest is not self:
+            self.goal = largest.goal
+        elif self.goal == self.square:
+            claimed = [] if army.massing else [crew.goal for crew in army.crews]
+            self.goal = self.chart.goal(self.square, claimed, self.team.now())
+
     async def _march(self) -> None:
-        while len(self.bots) >= 2 * FULL:
+        while len(self.bots) >= 2 * FULL and not self.army.massing:
             party, self.bots = self.bots[:FULL], self.bots[FULL:]
             self.army.form_crew(party, self.square)
+        self._choose_goal()
         if self.goal == self.square:
-            claimed = [crew.goal for crew in self.army.crews]
-            self.goal = self.chart.goal(self.square, claimed, self.team.now())
+            return
         step = self.chart.step(self.square, self.goal)
         self.marching = True
-        first, second, last, *extras = self.bots
+        bots, gather = self.bots, self.team.gather
+        extras = bots[len(bots) // FULL * FULL :]
 
         async def send(mover: Avatar, *makers: Avatar) -> None:
             await self._fund(mover, *makers)
             await mover.move(step)
 
-        await self.team.gather(*map(send, extras, extras, (second, last)))
-        # The last to leave has nobody to borrow from, so it is left the first one's unit.
-        await self._fund(last, first)
-        await send(first, second, last)
-        await send(second, second, last)
-        await send(last, last)
+        async def send_three(first: Avatar, second: Avatar, last: Avatar) -> None:
+            # The last to leave has nobody to borrow from, so it is left the first one's unit.
+            await self._fund(last, first)
+            await send(first, second, last)
+            await send(second, second, last)
+            await send(last, last)
+
+        await gather(*map(send, extras, extras, bots))
+        await gather(*map(send_three, bots[0::FULL], bots[1::FULL], bots[2::FULL]))
         self.square, self.marching = step, False
 
     # Pylons.
@@ -174,6 +191,8 @@ class Crew:
     async def _fight(self, sight: Sight) -> bool:
         """Kill one rival here, if there is any and a cannon can be had."""
         foes = [id for id, bot in sight["bots"].items() if bot["team"] != self.team.name]
+        if len(foes) >= SWARM:
+            self.army.massing = True
         health = self.army.settings["bot_health"]
         return bool(foes) and await self._apply("cannon", "bot", foes[0], health)
 
