@@ -1,0 +1,205 @@
+"""Gridhack's commands and the flow of its turns.
+
+A prompt, and every move of a TimeWarpII run, stay inside one turn and are told to the mover
+alone. So the turn counter, the cursors and the clocks that others see do not count them.
+"""
+
+from itertools import product
+from random import Random
+from typing import Any
+
+from zope.interface import implementer
+
+from xatro.engine import (
+    TURN,
+    WAITING,
+    Call,
+    IPlayer,
+    IWaiting,
+    Refusal,
+    View,
+    Viewer,
+    events_in,
+)
+from xatro.games.gridhack import announcements, notation, revelations, secrecy, unseen
+from xatro.games.gridhack.display import display
+from xatro.games.gridhack.phases import IShell, ITurn
+from xatro.games.gridhack.program import Program
+from xatro.games.gridhack.programs import PROGRAMS
+from xatro.games.gridhack.rules import Rules
+from xatro.games.gridhack.sight import fresh_view
+from xatro.games.gridhack.wording import holding_text, sight_text
+from xatro.games.gridhack.words import NICK
+
+
+@implementer(ITurn, IShell)
+class Gridhack(Rules):
+    """Move like a rook on a Grid you can barely see, leave holes, and Hack your Rivals."""
+
+    name = "gridhack"
+    title = "Gridhack"
+    credit = "By Fraxtil, after Cyberzone, created by blue_tetris and coded by thecalcgenius."
+    seats = "players"
+    phases = {TURN: ITurn, WAITING: IWaiting}
+    always = (IPlayer, IShell)
+    events = events_in(announcements, revelations, unseen)
+
+    # Commands.
+
+    def goto(self, target: str | int) -> None:
+        self._require_no_prompt()
+        team, floor = self.mover, self.state.floor
+        location = notation.read_target(self, str(target))
+        empty = not (
+            location in floor.holes or location in floor.programs or self.found_in([location])
+        )
+        self.travel(team, location)
+        if self.state.runner == team and empty and self.playing(team):
+            self._ask_for_move()
+        else:
+            self._conclude()
+
+    def use(self, program: str) -> None:
+        self._require_no_prompt()
+        if self.state.runner is not None:
+            raise Refusal("running", "no Program can be used in a TimeWarpII run; move, or stop")
+        usable = notation.read_usable(self, program)
+        self.emit(announcements.ProgramUsed(self.mover, usable.name))
+        self.launch(self.mover, usable)
+        self._conclude()
+
+    def answer(self, words: str | int) -> None:
+        program = self._asking()
+        if program is None:
+            raise Refusal("no-prompt", "no Program is asking for input; make a move")
+        read = notation.read_answer(self, program, str(words))
+        self.emit(revelations.Answered(self.mover, program.name, tuple(read)))
+        self.launch(self.mover, program, read)
+        self._conclude()
+
+    def stop(self) -> None:
+        self._require_no_prompt()
+        if self.state.runner is None:
+            raise Refusal("not-running", "only a TimeWarpII run can be stopped; there is no pass")
+        self._complete_turn()
+
+    def look(self) -> str:
+        hacker = self.state.hackers.get(self.actor.team)
+        return sight_text(hacker.sight if hacker else None)
+
+    def programs(self) -> str:
+        hacker = self.state.hackers.get(self.actor.team)
+        return holding_text(hacker.held if hacker else ())
+
+    def quit(self) -> None:
+        self.resign()
+
+    # Notation.
+
+    def play(self, line: str, turn: int | None = None) -> Any:
+        # A Rival's nick outranks every command word, the engine's `resign` included.
+        if turn in (None, self.state.turn) and self._opens_with_nick(line):
+            return self.answer(line)
+        return super().play(line, turn)
+
+    def parse(self, line: str) -> Call:
+        return notation.parse_line(line, asked=self.phase() == TURN and self._asking() is not None)
+
+    def legal_lines(self) -> list[str]:
+        program = self._asking()
+        if program is not None:
+            options = (word.options(self, self.mover) for word in program.asks)
+            return list(map(" ".join, product(*options)))
+        moves = [f"goto {location}" for location in self.grid.in_view(self.location(self.mover))]
+        return moves + (notation.usable_programs(self) if self.state.runner is None else ["stop"])
+
+    def _asking(self) -> Program | None:
+        """The Program that is waiting for the mover's input."""
+        prompt = self.state.prompt
+        return None if prompt is None or prompt.program is None else PROGRAMS[prompt.program]
+
+    def _require_no_prompt(self) -> None:
+        program = self._asking()
+        if program is not None:
+            raise Refusal("answer-first", program.question)
+
+    def _opens_with_nick(self, line: str) -> bool:
+        program = self._asking()
+        if program is None or program.asks[0] is not NICK or self.phase() != TURN:
+            return False
+        return any(NICK.read(self, word) for word in line.split()[:1])
+
+    # Turns.
+
+    def on_start(self) -> None:
+        teams, preloaded, chance = self.state.teams, self.settings.preload_grid, self.chance
+        locations = chance.sample(self.grid.locations, len(teams) + len(preloaded))
+        for team in teams:
+            self.emit(revelations.Placed(team, locations.pop()))
+        for name in preloaded:
+            self.emit(unseen.ProgramPreloaded(name, locations.pop()))
+        self.set_order(chance.sample(teams, len(teams)))
+        for team, name in product(self.state.order, self.settings.preload_hackers):
+            program = PROGRAMS[name]
+            words = [chance.choice(word.options(self, team)) for word in program.asks]
+            self.acquire(team, program, words)
+        self._open_turn(self.state.order[0])
+
+    def forfeit(self, team: str, reason: str) -> None:
+        self.eject([team], reason, reason)
+        if team == self.mover:
+            self._complete_turn()
+
+    def on_time_low(self) -> None:
+        self.emit(revelations.TimeRanLow(self.mover, self.settings.warning_seconds))
+
+    def on_time_up(self) -> None:
+        self.forfeit(self.mover, "out-of-time")
+
+    def _conclude(self) -> None:
+        if self._asking() is None:
+            self._complete_turn()
+
+    def _complete_turn(self) -> None:
+        state = self.state
+        if state.outcome is not None:
+            return
+        if state.turn % self.settings.interval == 0:
+            self._drop()
+        if state.warp is None:
+            self._open_turn(self.after(self.mover))
+        else:
+            self._open_turn(self.mover, run=state.warp == "run")
+
+    def _drop(self) -> None:
+        weights, empty = self.settings.drop_weights(), self.empty_spaces()
+        if weights and empty:
+            [name] = self.chance.choices(list(weights), list(weights.values()))
+            self.emit(announcements.ProgramDropped(name, self.chance.choice(empty)))
+
+    def _open_turn(self, team: str, *, run: bool = False) -> None:
+        self.begin_turn(team)
+        if self.state.outcome is None:
+            self.emit(announcements.TurnAnnounced(team, run))
+            self._ask_for_move()
+
+    def _ask_for_move(self) -> None:
+        if self.state.runner is not None:
+            otherwise = ", or input 'stop'"
+        else:
+            usable = " or ".join(notation.usable_programs(self))
+            otherwise = usable and f", or input {usable}"
+        self.emit(fresh_view(self, self.mover))
+        self.emit(revelations.Prompted(self.mover, f"Choose a row or column{otherwise}."))
+
+    # Views.
+
+    def project(self, viewer: Viewer) -> View:
+        return secrecy.project(self.state, viewer)
+
+    def redraw(self, viewer: Viewer, random: Random) -> None:
+        secrecy.redraw(self.state, viewer, random)
+
+    @classmethod
+    def display(cls, view: View) -> str:
+        return display(view)

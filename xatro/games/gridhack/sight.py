@@ -1,0 +1,32 @@
+"""Working out the view that a Hacker is shown as their turn begins."""
+
+from xatro.games.gridhack.grid import AXES, DIRECTIONS
+from xatro.games.gridhack.programs import BIFURCATOR
+from xatro.games.gridhack.revelations import Sightline, ViewShown
+from xatro.games.gridhack.rules import Rules
+from xatro.games.gridhack.wording import alphabetical
+
+
+def fresh_view(game: Rules, team: str) -> ViewShown:
+    hacker, floor = game.state.hackers[team], game.state.floor
+    if game.state.runner == team:
+        return ViewShown(team, hacker.location)
+    if hacker.blind:
+        return ViewShown(team, hacker.location, blind=True)
+    names = DIRECTIONS if game.has(team, BIFURCATOR) else AXES
+    lines = {name: game.grid.line(hacker.location, name) for name in names}
+    seems_at = game.state.standing()
+    for phantom in hacker.phantoms:
+        if phantom in seems_at:
+            # Any location in the line will do, since a view gives none away.
+            seems_at[phantom] = game.chance.choice([line[0] for line in lines.values() if line])
+    sightlines = [
+        Sightline(
+            name,
+            len(floor.holes.intersection(line)),
+            alphabetical([name for at, name in floor.programs.items() if at in line]),
+            alphabetical([rival for rival, at in seems_at.items() if at in line]),
+        )
+        for name, line in lines.items()
+    ]
+    return ViewShown(team, hacker.location, tuple(sightlines))
