@@ -122,14 +122,14 @@ class TournamentTests(TournamentCase):
 
 @skipUnless(find_spec("distributed"), "needs the cluster extra")
 class ClusterTests(TournamentCase):
-    def test_a_worker_killed_on_the_way_changes_nothing(self):
+    def test_a_killed_worker_changes_nothing_and_a_killed_scheduler_is_reported(self):
         self.write_field()
         # The workers cannot see the bots' folder.
         here, self.folder = self.folder, scratch(self)
         quiet = {"output": subprocess.DEVNULL, "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
         local = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
         local += " --scheduler-file at.json"
-        self.start(f"dask scheduler {local} --port 0", **quiet)
+        scheduler = self.start(f"dask scheduler {local} --port 0", **quiet)
         workers = [
             self.start(f"dask worker {local} --nthreads 1 --no-nanny", **quiet) for _ in "ab"
         ]
@@ -144,3 +144,8 @@ class ClusterTests(TournamentCase):
         said, _ = process.communicate(timeout=60)
         self.assertEqual(process.returncode, 0, said)
         self.assertSameTournament("whole", "cluster")
+
+        process = self.start(f"xatro {FIELD} --rounds 99 --out cluster --scheduler {address}")
+        wait_until(lambda: len(self.results("cluster")) > 36 or process.poll(), "more results")
+        scheduler.kill()
+        self.assertIn("the same command resumes", process.communicate(timeout=60)[0])

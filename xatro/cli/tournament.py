@@ -12,7 +12,7 @@ from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_see
 from xatro.cli.options import game_argument, read_settings, set_option
 from xatro.cli.tables import print_table
 from xatro.engine import GameType
-from xatro.practice.cluster import Cluster
+from xatro.practice.cluster import connect
 from xatro.practice.entrants import find_entrants
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules
@@ -74,7 +74,7 @@ def tournament(
         if scheduler is None:
             _play(contest, pool)
         else:
-            with closing(Cluster(scheduler)) as cluster:
+            with connect(scheduler) as cluster:
                 if not cluster.threads():
                     click.echo(f"Waiting for a worker: run `dask worker {scheduler}`.", err=True)
                 _play(contest, cluster)
@@ -107,12 +107,12 @@ def _play(contest: Tournament, workers: Workers) -> None:
 def _print(report: Report, ledger: Ledger) -> None:
     rows = []
     for row in report.standings:
-        rating = "" if row.rating is None else f"{row.rating:.0f} ± {row.margin:.0f}"
-        rows.append([row.place, row.team, rating, row.record, report.causes(row.team)])
+        rows.append([row.place, row.team, row.rated, row.record, report.causes(row.team)])
     print_table(["Place", "Bot", "Rating", "Record", "Failures"], rows)
-    for team, (first, *_) in ((t, results) for t, results in report.failed.items() if results):
-        click.echo(f"\n{team}: {summary(first.failures[team].message)}")
-        click.echo(f"  The first traceback is in {ledger.log_file(first.match)}")
+    for team, results in report.failed.items():
+        if results:
+            click.echo(f"\n{team}: {summary(results[0].failures[team].message)}")
+            click.echo(f"  The first traceback is in {ledger.log_file(results[0].match)}")
 
 
 def _export_replays(report: Report, ledger: Ledger, pool: Pool) -> None:

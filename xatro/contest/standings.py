@@ -52,6 +52,11 @@ class Standing(Struct, frozen=True):
     margin: float | None
     """Half the width of a 95% interval for the rating, taken against the field's average."""
 
+    @property
+    def rated(self) -> str:
+        """Such as `1620 ± 85`; empty until the team has played."""
+        return "" if self.rating is None else f"{self.rating:.0f} ± {self.margin:.0f}"
+
 
 def standings(teams: Iterable[str], results: Iterable[Ranking]) -> list[Standing]:
     """One row for each of `teams`, best first, with those that have not played at the end.

@@ -5,7 +5,9 @@ A job is a function of its arguments, so when a worker dies Dask simply plays it
 
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from xatro.engine import Refusal
@@ -65,6 +67,22 @@ class Cluster:
                 raise Refusal("bad-bot", f"the files of {entrant.bot} come to more than {limit}")
             self._parcels[entrant.bot] = {name: path.read_bytes() for name, path in paths.items()}
         return self._parcels[entrant.bot]
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Cluster]:
+    """A cluster whose failure is a `Refusal`."""
+    with closing(Cluster(address)) as cluster:
+        try:
+            yield cluster
+        except Refusal:
+            raise
+        except Exception as error:  # A lost scheduler, or a worker without xatro or the game.
+            cause = f"the cluster at {address} failed ({error!r:.300})"
+            advice = "check that it is running, with this xatro and the game on every worker"
+            raise Refusal(
+                "cluster-failed", f"{cause}: {advice}; the same command resumes"
+            ) from None
 
 
 def play_shipped(job: Job, files: dict[str, dict[str, bytes]]) -> Played:

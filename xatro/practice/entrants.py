@@ -46,8 +46,8 @@ class Entrant(Struct, frozen=True):
         """Refuse if its code is no longer what it was, since results would then be mixed."""
         for name, digest in () if self.built_in else self.files.items():
             if name.endswith(".py") and _digest(self.folder / name) != digest:
-                path = self.folder / name
-                raise Refusal("bot-changed", f"{path} changed while its matches were being played")
+                cause = f"{self.folder / name} changed while its matches were being played"
+                raise Refusal("bot-changed", f"{cause}: run the command again")
 
 
 def find_entrant(game: GameType, bot: str) -> Entrant:

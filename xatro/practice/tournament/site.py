@@ -1,4 +1,4 @@
-"""A tournament as static pages, fit to publish: no seed of its own, no path and no bot's code."""
+"""A tournament as static pages, fit to publish: they hold no seed, traceback or output."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -33,9 +33,8 @@ def write_site(folder: Path, title: str, report: Report, *, replays: bool) -> No
 def _index(title: str, report: Report) -> bytes:
     rows = []
     for row in report.standings:
-        rating = "" if row.rating is None else f"{row.rating:.0f} ± {row.margin:.0f}"
         tally = row.record.wins, row.record.draws, row.record.losses
-        rest = map(_cell, [rating, *tally, report.causes(row.team)])
+        rest = map(_cell, [row.rated, *tally, report.causes(row.team)])
         rows.append([_cell(row.place), _bot_cell(row.team), *rest])
     teams = list(report.cross_table)
     grid = (
