@@ -24,11 +24,15 @@ SERVER_SCRIPTS = (
 """A script adds a view by calling `route`, which app.js defines."""
 FILE_SCRIPTS = (*SHARED_SCRIPTS, "theatre.js", "file.js")
 SCREEN_SCRIPTS = (*SHARED_SCRIPTS, "socket.js", "seat.js", "screen.js")
+PROJECTOR_SCRIPTS = (*SHARED_SCRIPTS, "socket.js", "projector.js")
 STYLES = ("page.css",)
 
 
 def assemble(
-    scripts: Sequence[str], title: str = "xatro", data: Mapping[str, str] | None = None
+    scripts: Sequence[str],
+    title: str = "xatro",
+    data: Mapping[str, str] | None = None,
+    styles: Sequence[str] = (),
 ) -> bytes:
     """Each entry of `data` is base64, and becomes the text of an element with that id."""
     sources = [f"{_read(name)}//# sourceURL={name}\n" for name in scripts]
@@ -47,7 +51,7 @@ def assemble(
     page = Template(_read("page.html")).substitute(
         title=escape(title),
         policy="; ".join(policy),
-        styles="".join(map(_read, STYLES)),
+        styles="".join(map(_read, (*STYLES, *styles))),
         scripts="\n".join(blocks),
     )
     return page.encode()

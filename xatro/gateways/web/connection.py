@@ -88,6 +88,11 @@ class WebConnection(Guard):
             self._handlers.popleft()()
         return True
 
+    def upgrade(self) -> None:
+        """The request was for a WebSocket, and what follows is its messages."""
+        self.upgraded = True
+        self._unfinished = 0
+
     def received(self, handle: Callable[[], None]) -> None:
         """A whole message has arrived; call this to handle it, when its turn comes."""
         self._unfinished = 0

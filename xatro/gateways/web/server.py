@@ -7,7 +7,7 @@ import msgspec
 
 import xatro
 from xatro.catalog import game_names
-from xatro.gateways.web.assembly import SERVER_SCRIPTS, assemble
+from xatro.gateways.web.assembly import PROJECTOR_SCRIPTS, SERVER_SCRIPTS, assemble
 from xatro.gateways.web.broadcast import Broadcasts
 from xatro.gateways.web.schema import protocol_schema
 from xatro.gateways.web.site import HEALTH_PATH, SOCKET_PATH, Document, Sockets, WebFactory
@@ -21,11 +21,16 @@ def web_factory(reception: Reception, names: Iterable[str] = ()) -> WebFactory:
     broadcasts = Broadcasts(host, reception.cinema)
     routes = {
         "/": Document("text/html", cache(lambda: (200, assemble(SERVER_SCRIPTS)))),
+        "/contest": Document("text/html", cache(_projector)),
         "/schema.json": Document("application/schema+json", cache(partial(_schema, host))),
         HEALTH_PATH: Document("application/json", partial(_health, host)),
         SOCKET_PATH: Sockets(partial(ServerSocket, reception, broadcasts)),
     }
     return WebFactory(host.clock, reception, routes, names)
+
+
+def _projector() -> tuple[int, bytes]:
+    return 200, assemble(PROJECTOR_SCRIPTS, "xatro contest", styles=["projector.css"])
 
 
 def _schema(host: Host) -> tuple[int, bytes]:

@@ -71,7 +71,7 @@ class Sockets(Resource):
 
     def buildProtocol(self, request: Any) -> Any:
         connection = request.channel.transport.connection
-        connection.upgraded = True
+        connection.upgrade()
         return self._make(connection)
 
 

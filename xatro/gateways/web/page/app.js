@@ -117,7 +117,7 @@ function showTop() {
   fill(
     byId("top"),
     h("a", { className: "brand", href: "#/" }, "xatro"),
-    h("nav", {}, h("a", { href: "#/" }, "Matches"), h("a", { href: "#/live" }, "Live")),
+    h("nav", {}, h("a", { href: "#/" }, "Matches"), h("a", { href: "#/live" }, "Live"), h("a", { href: "contest" }, "Contest")),
     h("span", { className: "problem", role: "alert" }, app.notice),
     app.team && h("span", { className: "who" }, app.team),
     app.server && h("button", { onclick }, app.team ? "Sign out" : "Sign in"),

@@ -33,7 +33,7 @@ class Seat {
   }
 
   offer(legal, idle) {
-    this.state.textContent = legal.length ? "Your turn: click the board, or type" : idle;
+    this.state.textContent = legal.length ? "Your turn: click or type" : idle;
     this.element.classList.toggle("to-move", legal.length > 0);
     this.input.placeholder = legal.length ? `such as: ${legal[0]}` : "";
     fill(this.suggestions, legal.slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value })));

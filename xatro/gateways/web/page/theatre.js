@@ -6,7 +6,10 @@ const TURN_MILLISECONDS = 700;
 const FRAME_MILLISECONDS = 40;
 const VIEWER_WORDS = { organiser: "Everything", public: "The public" };
 
-/** `source.frame(viewer, {cursor} or {seconds})` gives a frame; `source.view(viewer)` is told of a change. */
+/**
+ * `source.frame(viewer, which)` gives the frame at a `cursor`, at some `seconds`, or the latest.
+ * A source that has live frames also has `view(viewer)`, and hands them to `receive`.
+ */
 class Theatre {
   constructor(facts, source, query) {
     const asked = query.get("as");
@@ -64,7 +67,7 @@ class Theatre {
         this.position,
         this.speed,
         this.linkButton,
-        button("Picture only (F)", "⛶", () => this.toggleFullScreen()),
+        button("Full screen (F)", "Full", () => this.toggleFullScreen()),
       ),
     );
   }
@@ -240,7 +243,8 @@ class Theatre {
       target.matches("input:not([type=range]), dialog *") ||
       (target.matches("select") && key.length > 1 && !/^Arrow(Left|Right)$/.test(key)) ||
       (target.matches("button") && key === " ");
-    const leap = (share) => this.go({ cursor: Math.max(0, Math.round(this.slider.valueAsNumber + this.last * share)) });
+    const leap = (share) =>
+      this.go({ cursor: Math.max(0, Math.round(this.slider.valueAsNumber + this.last * share)) });
     const shift = (select, by) => select.options[select.selectedIndex + by]?.value;
     const actions = {
       " ": () => this.toggle(),
