@@ -20,7 +20,7 @@ atoms = st.one_of(
     st.floats(),
     st.text(),
     st.binary(),
-    st.sampled_from([b"list", b"None", b"message"]),
+    st.sampled_from([b"list", b"None", b"message", b"unicode"]),
 )
 values = st.recursive(
     atoms,
@@ -98,6 +98,12 @@ class Agreement(SynchronousTestCase):
             self.assertIsInstance(decode(*(piece[len(piece) // 3 :] for piece in pieces)), list)
         except Violation as violation:
             self.assertTrue(str(violation))
+
+
+class Lookalikes(SynchronousTestCase):
+    def test_a_dictionary_entry_that_looks_like_a_str(self):
+        value = [{b"unicode": b"ab"}, [b"unicode", b"ab"], "ab"]
+        self.assertEqual(decode(stock_encode(value)), [value])
 
 
 class Bounded(SynchronousTestCase):

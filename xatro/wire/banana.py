@@ -14,6 +14,8 @@ LIST, INT, STRING, NEG, FLOAT, LONGINT, LONGNEG, VOCAB = range(0x80, 0x88)
 MAX_DIGITS = 64
 DOUBLE = Struct("!d")
 
+_TEXT = b"\x80\x07\x82unicode"
+_STRING = bytes((STRING,))
 _SIZED = STRING, FLOAT
 _POSITIVE = INT, LONGINT
 _NEGATIVE = NEG, LONGNEG
@@ -97,6 +99,20 @@ class Decoder:
                     value = data[position - size : position]
                     if kind == FLOAT:
                         (value,) = DOUBLE.unpack(value)
+                elif (
+                    number == 2
+                    and data.startswith(_TEXT, position - 1)
+                    and data[position + 10 : position + 11] == _STRING
+                    and (size := data[position + 9]) < 0x80
+                    and position + 11 + size <= end
+                    and current
+                    and current[0] != b"dictionary"
+                ):
+                    # Jelly's three tokens for a short str are most of any message. In a
+                    # dictionary the same tokens would be a key and its value.
+                    position += 11 + size
+                    items += 2
+                    value = data[position - size : position].decode()
                 elif kind == LIST:
                     value = []
                     if number:
@@ -125,10 +141,16 @@ class Decoder:
                     value = current
                     current, left = stack.pop() if stack else (None, 0)
                 else:
+                    if items > bounds.items or self._bytes + position - start > bounds.bytes:
+                        raise Violation(
+                            f"a message of over {bounds.bytes:,} bytes or {bounds.items:,} items"
+                        )
                     self._position, self._items, self._bytes = position, 0, 0
                     return value
         except IndexError:
             pass
+        except UnicodeDecodeError:
+            raise Violation("text that is not UTF-8") from None
         if current is not None:
             stack.append((current, left))
         self._items, self._needed = items, needed

@@ -195,7 +195,10 @@ class Unjellier:
         if head == b"tuple":
             return tuple([read(item) if type(item) is list else item for item in expression[1:]])
         if head == b"dictionary":
-            return {read(key): read(item) for key, item in expression[1:]}
+            return {
+                read(key) if type(key) is list else key: read(item) if type(item) is list else item
+                for key, item in expression[1:]
+            }
         if head == b"list":
             return [read(item) if type(item) is list else item for item in expression[1:]]
         if head == b"None":

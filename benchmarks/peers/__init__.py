@@ -1,0 +1,1 @@
+"""The systems that xatro is timed against."""

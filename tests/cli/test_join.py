@@ -1,0 +1,58 @@
+"""`xatro join`, against the installed server."""
+
+from subprocess import TimeoutExpired
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.processes import Server, start
+
+QUICK = [f"--set=xatrobots.{s}" for s in ("recharge_seconds=0.02", "prestart_seconds=0")]
+FIRST_LEGAL = "def play(turn):\n    return turn.random.choice(turn.legal)\n"
+
+
+class Join(SynchronousTestCase):
+    def setUp(self):
+        self.server = Server(self, *QUICK)
+
+    def join(self, *arguments, **variables):
+        return self.server.xatro("join", *arguments, "--server", self.server.address, **variables)
+
+    def start(self, *arguments):
+        command = "join", *arguments, "--server", self.server.address
+        return start(self, self.server.folder, "xatro", *command)
+
+    def test_it_remembers_its_token_and_a_file_can_be_the_rival(self):
+        (self.server.folder / "mine.py").write_text(FIRST_LEGAL)
+        for match, rival in enumerate(["random", "mine.py"], 1):
+            result = self.join("battleboard", "mine.py", "--against", rival)
+            self.assertRegex(result.stdout, rf"Match {match}: \S+ wins")
+        (token,) = (self.server.folder / "config").rglob("mine.token")
+        self.assertEqual(token.stat().st_mode & 0o077, 0)
+        wrong = self.join("battleboard", "mine.py", XATRO_TOKEN="wrong")
+        self.assertEqual((wrong.returncode, wrong.stderr.count("\n")), (1, 1))
+        self.assertIn("not the token of mine", wrong.stderr)
+
+    def test_a_squad_takes_every_pylon_through_a_kill_9(self):
+        bot = self.start("xatrobots", "squad", "--set", "teams=1", "--set", "recharge_seconds=0.05")
+        self.assertIn("squad is in match 1", bot.stdout.readline())
+        self.assertRaises(TimeoutExpired, bot.wait, 0.7)
+        self.server.kill()
+        self.server.start()
+        output = bot.communicate(timeout=60)[0]
+        self.assertIn("Connected again.", output)
+        self.assertIn("Match 1: squad wins (all-pylons).", output)
+
+    def test_a_mended_bot_takes_its_seat_again(self):
+        bot = self.server.folder / "mine.py"
+        bot.write_text("def play(turn):\n    return turn.legal[9999]\n")
+        failed = self.join("battleboard", "mine.py", "--against", "random")
+        self.assertEqual(failed.returncode, 1)
+        self.assertRegex(failed.stderr, r"(?s)mine.py, line 2, turn \d: IndexError.*join 1 mine.py")
+        bot.write_text(FIRST_LEGAL)
+        self.assertRegex(self.join("1", "mine.py").stdout, r"Match 1: \S+ wins \(cities-destroyed")
+
+    def test_a_second_copy_replaces_the_first(self):
+        first = self.start("raiinet", "random")
+        self.assertIn("waiting for 1 more team", first.stdout.readline())
+        self.start("raiinet", "random")
+        self.assertIn("give each its own --team", first.communicate(timeout=30)[0])
