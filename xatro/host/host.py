@@ -13,7 +13,7 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 
-from xatro.catalog import find_game
+from xatro.catalog import find_game, game_names
 from xatro.engine import GameBug, GameType, Refusal, World, make_settings, rulebook
 from xatro.host.archive import Archive
 from xatro.host.avatar import Avatar
@@ -60,6 +60,7 @@ class Host:
         """Each is called for each match that has new events on disk."""
         self.storage_failing = False
         self._pace = pace
+        self._broken_games: set[str] = set()
         self._dirty: list[Match] = []
         self._writers: list[Callable[[bool], None]] = []
         self._last_id = journal.last_id()
@@ -85,6 +86,18 @@ class Host:
                 call.cancel()
         for match in self.live.values():
             match.stop_alarm()
+
+    def games(self) -> list[GameType]:
+        """The installed games, less any that fails to load, which is logged once."""
+        found = []
+        for name in game_names():
+            try:
+                if name not in self._broken_games:
+                    found.append(rulebook(self.find_game(name)).game)
+            except Exception:  # A stranger's package can raise anything as it is imported.
+                self._broken_games.add(name)
+                _log.failure("The game {name} cannot be loaded, and is not listed", name=name)
+        return found
 
     def find(self, id: str) -> Match:
         """A live or finished match, or a refusal."""

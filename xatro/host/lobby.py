@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from zope.interface import implementer
 
 import xatro
-from xatro.catalog import bot_names, game_names
+from xatro.catalog import bot_names
 from xatro.engine import (
     ORGANISER,
     GameType,
@@ -84,7 +84,7 @@ class Visitor(PublicCalls):
         }
 
     def games(self) -> list[dict[str, Any]]:
-        return [self._describe_game(self.host.find_game(name)) for name in game_names()]
+        return [self._describe_game(game) for game in self.host.games()]
 
     def matches(self, before: str | None = None, live: bool = False) -> list[dict[str, Any]]:
         if before is not None and not (before.isdecimal() and len(before) < 18):

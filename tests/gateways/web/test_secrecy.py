@@ -13,7 +13,7 @@ REAL_TIME_STEPS = 150
 
 
 class Onlooker:
-    """Asks for all that it can, and notes what its projection was whenever it was told something."""
+    """Asks for all that it can, and keeps its projection of each moment that it was told of."""
 
     def __init__(self, rig, team, world):
         self.client, self.name, self.world = rig.client(team), team or "public", world

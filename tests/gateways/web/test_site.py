@@ -35,6 +35,13 @@ class SiteTests(SynchronousTestCase):
         self.assertIn("frame-ancestors 'none'", head)
         self.assertNotIn("cookie", head.lower())
 
+    def test_a_game_that_cannot_be_loaded_takes_nothing_else_down(self):
+        self.rig.games["raiinet"] = object
+        names = [game["name"] for game in self.rig.client().call("games")]
+        self.assertEqual(("christmas" in names, "raiinet" in names), (True, False))
+        self.assertEqual(self.rig.get("/schema.json")[0], 200)
+        self.assertEqual(len(self.flushLoggedErrors()), 1)
+
     def test_no_other_path_is_served(self):
         for path in ("/page/app.js", "/../journal.sqlite", "/health/", "/%00"):
             self.assertEqual(self.rig.get(path)[0], 404, path)

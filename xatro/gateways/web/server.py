@@ -6,7 +6,6 @@ from functools import cache, partial
 import msgspec
 
 import xatro
-from xatro.catalog import game_names
 from xatro.gateways.web.assembly import PROJECTOR_SCRIPTS, SERVER_SCRIPTS, assemble
 from xatro.gateways.web.broadcast import Broadcasts
 from xatro.gateways.web.schema import protocol_schema
@@ -34,7 +33,7 @@ def _projector() -> tuple[int, bytes]:
 
 
 def _schema(host: Host) -> tuple[int, bytes]:
-    return 200, msgspec.json.encode(protocol_schema(map(host.find_game, game_names())))
+    return 200, msgspec.json.encode(protocol_schema(host.games()))
 
 
 def _health(host: Host) -> tuple[int, bytes]:
