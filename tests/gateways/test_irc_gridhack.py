@@ -179,7 +179,7 @@ class Identity(Case):
         self.assertIn("It is Moved's turn.", self.irc.told(CHANNEL))
 
     def test_waiting_lines_follow_the_hacker_and_not_the_nick(self):
-        first, second, third = self.irc.game(*NICKS)
+        first, _, third = self.irc.game(*NICKS)
         self.irc.said.clear()
         self.irc.feed(
             f":{first}!u@h PRIVMSG bot :look",

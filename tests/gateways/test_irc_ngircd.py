@@ -34,7 +34,7 @@ class RealServer(SynchronousTestCase):
             if person is None:
                 return people[0].expect(r"(\S+) has achieved eliteness!", "channel")[1]
             self.move(person, moves)
-        self.fail("the game did not end")
+        raise AssertionError("the game did not end")
 
     def test_three_hackers_play_to_the_end(self):
         tool("ii")

@@ -200,6 +200,8 @@ class Connection(irc.IRCClient):
     def irc_NOTICE(self, prefix: str, params: list[str]) -> None:
         pass
 
+    irc_MODE = irc_NOTICE  # Twisted logs a traceback for a mode that it cannot parse.
+
     def userJoined(self, user: str, channel: str) -> None:
         if self._in_channel and self._is_channel(channel):
             self._room.arrived(user)

@@ -28,7 +28,7 @@ class Chatroom(Lobby):
     # What the connection reports.
 
     def came_on(self, wire: Wire, nick: str, fold: Callable[[str], str]) -> None:
-        self.nick, self._fold = nick, fold
+        self.nick, self._outbox.fold = nick, fold
         self._outbox.attach(wire)
         self.resume()
         table = self.table
@@ -63,7 +63,7 @@ class Chatroom(Lobby):
         seat = self.seat_of(old)
         self.members.discard(self._fold(old))
         self.members.add(self._fold(new))
-        self._outbox.redirect(self._fold(old), self._fold(new))
+        self._outbox.redirect(old, new)
         if self.table is not None and seat is not None:
             self._rename(self.table, seat.team, new)
 
@@ -71,7 +71,7 @@ class Chatroom(Lobby):
         """A nick has gone. If it was a Hacker's, give what takes them out of the game."""
         table, seat = self.table, self.seat_of(nick)
         self.members.discard(self._fold(nick))
-        self._outbox.forget(self._fold(nick))
+        self._outbox.forget(nick)
         if table is None or seat is None:
             return None
         self._present.discard(seat.team)

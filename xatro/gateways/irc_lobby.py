@@ -6,7 +6,7 @@ theirs. After any break the seat is away, gets nothing, and comes back only for 
 """
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from hashlib import sha256
 from itertools import count
 
@@ -47,7 +47,6 @@ class Lobby(ChatGateway):
         self.members: set[str] = set()
         """The folded nicks in the channel."""
         self._outbox = outbox
-        self._fold: Callable[[str], str] = str.lower
         self._present: set[str] = set()
 
     @property
@@ -66,7 +65,7 @@ class Lobby(ChatGateway):
         self._outbox.put(self.channel, text, alone="/msg " in text, spare=spare)
 
     def reveal(self, nick: str, text: str, *, alone: bool = False, spare: bool = False) -> None:
-        self._outbox.put(self._fold(nick), text, alone=alone, spare=spare)
+        self._outbox.put(nick, text, alone=alone, spare=spare)
 
     def lapse(self, table: Table) -> None:
         if table.record.stage == JOINING:
@@ -149,6 +148,9 @@ class Lobby(ChatGateway):
             raise Refusal("too-late", "the Initializer has announced 'done'")
 
     # Seats.
+
+    def _fold(self, nick: str) -> str:
+        return self._outbox.fold(nick)
 
     def _away(self, seat: Seat) -> bool:
         return bool(seat.code_digest) and seat.team not in self._present

@@ -31,6 +31,7 @@ class Wire(Protocol):
 
 
 class _Line(NamedTuple):
+    target: str
     text: str
     alone: bool
     spare: bool
@@ -38,6 +39,8 @@ class _Line(NamedTuple):
 
 class Outbox:
     def __init__(self, clock: IReactorTime, lines_per_second: float) -> None:
+        self.fold: Callable[[str], str] = str.lower
+        """Gives the same for two names just when the server takes them for the same."""
         self._clock = clock
         self._interval = 1 / lines_per_second
         self._queues: dict[str, deque[_Line]] = {}
@@ -57,28 +60,28 @@ class Outbox:
 
     def put(self, target: str, text: str, *, alone: bool = False, spare: bool = False) -> None:
         """`alone` keeps a message to itself. `spare` goes last, and is dropped in a flood."""
-        if spare and not self._has_room_to_spare(target):
+        key = self.fold(target)
+        if spare and not self._has_room_to_spare(key):
             return
-        queue = self._queues.setdefault(target, deque(maxlen=LINES_PER_TARGET))
-        pieces = _pieces(_CONTROL.sub(" ", text), _room(target))
-        queue.extend(_Line(piece, alone, spare) for piece in pieces)
-        if not queue:
-            del self._queues[target]
+        for piece in _pieces(_CONTROL.sub(" ", text), _room(target)):
+            queue = self._queues.setdefault(key, deque(maxlen=LINES_PER_TARGET))
+            queue.append(_Line(target, piece, alone, spare))
         self._send_in(0)
 
     def redirect(self, old: str, new: str) -> None:
-        for line in self._queues.pop(old, ()):
+        for line in self._queues.pop(self.fold(old), ()):
             self.put(new, line.text, alone=line.alone, spare=line.spare)
 
     def forget(self, target: str) -> None:
-        self._queues.pop(target, None)
+        self._queues.pop(self.fold(target), None)
 
     def keep_only(self, target: str) -> None:
-        self._queues = {name: queue for name, queue in self._queues.items() if name == target}
+        kept = self.fold(target)
+        self._queues = {key: queue for key, queue in self._queues.items() if key == kept}
 
-    def _has_room_to_spare(self, target: str) -> bool:
+    def _has_room_to_spare(self, key: str) -> bool:
         counts = {name: sum(line.spare for line in lines) for name, lines in self._queues.items()}
-        return counts.get(target, 0) < SPARE_PER_TARGET and sum(counts.values()) < SPARE_LINES
+        return counts.get(key, 0) < SPARE_PER_TARGET and sum(counts.values()) < SPARE_LINES
 
     def _send_in(self, seconds: float) -> None:
         if self._sending is None and self._wire is not None and self._queues:
@@ -107,9 +110,9 @@ class Outbox:
 
     def _next_message(self) -> str:
         """Targets take turns, and those with only spare lines wait for the others."""
-        target = min(self._queues, key=lambda name: all(li.spare for li in self._queues[name]))
-        queue = self._queues.pop(target)
-        text, alone, _ = queue.popleft()
+        key = min(self._queues, key=lambda name: all(li.spare for li in self._queues[name]))
+        queue = self._queues.pop(key)
+        target, text, alone, _ = queue.popleft()
         while queue and not (alone or queue[0].alone):
             longer = f"{text} {queue[0].text}"
             if len(longer.encode()) > _room(target):
@@ -117,7 +120,7 @@ class Outbox:
             text = longer
             queue.popleft()
         if queue:
-            self._queues[target] = queue
+            self._queues[key] = queue
         return f"PRIVMSG {target} :{text}"
 
 
