@@ -11,7 +11,7 @@ LENGTH = struct.Struct("!Q")
 
 
 class Limits(Struct, frozen=True):
-    """What one bot may use in one match. Times are of the processor, so load changes nothing."""
+    """What one bot may use in one match. Times are of the processor, not of the clock."""
 
     move_seconds: float = 10.0
     """To load, and then between any two waits."""
