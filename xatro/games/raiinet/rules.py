@@ -35,6 +35,7 @@ from xatro.games.raiinet.events import CardPlayed, SideSetUp, TurnSkipped
 from xatro.games.raiinet.moves import move_link, open_moves
 from xatro.games.raiinet.notation import parse_line, read_hand, read_placement, without_comment
 from xatro.games.raiinet.phases import IQuestions, ITurn
+from xatro.games.raiinet.picture import picture
 from xatro.games.raiinet.samples import sample_call
 from xatro.games.raiinet.settings import RAIInetSettings
 from xatro.games.raiinet.state import Link, RAIInetState, Side
@@ -214,6 +215,10 @@ class RAIInet(TurnGame[RAIInetState, RAIInetSettings]):
     @classmethod
     def display(cls, view: View) -> str:
         return text.display(view)
+
+    @classmethod
+    def picture(cls, view: View) -> str:
+        return picture(view)
 
 
 def _span(player: int) -> str:
