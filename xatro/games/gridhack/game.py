@@ -24,6 +24,7 @@ from xatro.engine import (
 from xatro.games.gridhack import announcements, notation, revelations, secrecy, unseen
 from xatro.games.gridhack.display import display
 from xatro.games.gridhack.phases import IShell, ITurn
+from xatro.games.gridhack.picture import picture
 from xatro.games.gridhack.program import Program
 from xatro.games.gridhack.programs import PROGRAMS
 from xatro.games.gridhack.rules import Rules
@@ -203,3 +204,7 @@ class Gridhack(Rules):
     @classmethod
     def display(cls, view: View) -> str:
         return display(view)
+
+    @classmethod
+    def picture(cls, view: View) -> str:
+        return picture(view)
