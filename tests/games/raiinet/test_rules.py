@@ -92,3 +92,29 @@ class RulesTests(RulesTestCase):
                 table.play(random.choice(table.call(table.state.mover, "legal")))
             played |= {told["card"] for told in table.told(type="card-played")}
         self.assertEqual(played, {card.name for card in CARDS.values()})
+
+    def test_one_card_a_turn_and_each_card_once(self):
+        table = game()
+        table.play("ability 4 A")
+        self.assertRefused("card-limit", table, "red", "play", "ability 1 a")
+        table.play("move a down", "move A up")
+        self.assertRefused("card-used", table, "red", "play", "ability 4 B")
+
+    def test_a_firewall_fires_before_the_battle(self):
+        table = game(a=(4, 0), A=(6, 0))
+        table.play("ability 2 5 0", "move a down", "move A up")
+        links = table.world.snapshot(PUBLIC)["links"]
+        self.assertEqual((links["A"]["downloaded_by"], links["a"]["value"]), (2, None))
+
+    def test_data_crosses_a_firewall_revealed(self):
+        link = after("ability 2 6 1", "move a down", "move B up")["B"]
+        self.assertEqual((link["value"], link["downloaded_by"]), ("D4", None))
+
+    def test_setup_is_checked_and_not_counted(self):
+        table = Table(RAIInet, max_turns=1)
+        self.assertRefused("bad-hand", table, "red", "play", "setup LLLDS")
+        self.assertRefused("not-set-up", table, "red", "play", "move a down")
+        table.play("setup", "setup")
+        self.assertIsNone(table.state.outcome)
+        table.play("move a down")
+        self.assertEqual(table.state.outcome.reason, "max-turns")

@@ -1,7 +1,7 @@
 """The picture. Data is a green circle, a virus a red diamond, and an unknown link a black square.
 
 Player 1's links have a solid blue rim and small letters; player 2's, a dashed yellow rim
-and capitals. The shapes that play a line are transparent, so a still image stays clean.
+and capitals. Where a picked link or card may go is outlined.
 """
 
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def _board(view: View) -> Shapes:
 
 def _link(x: float, y: float, letter: str, link: dict[str, Any]) -> Shapes:
     value, player = link["value"], link["player"]
-    rim = {
+    rim: dict[str, Any] = {
         "stroke": svg.seat_colour(player),
         "stroke_width": 3,
         "stroke_dasharray": "7 4" if player == 2 else None,
@@ -116,8 +116,9 @@ def _panel(view: View, player: int) -> Shapes:
 
 
 def _clicks(view: View) -> Shapes:
-    def spot(square: Square, **data: str) -> svg.Markup:
-        return _box(*_centre(square), _CELL - 6, fill="transparent", **data)
+    def spot(square: Square, **data: Any) -> svg.Markup:
+        outline = svg.INK if "data_line" in data else None
+        return _box(*_centre(square), _CELL - 6, fill="transparent", stroke=outline, **data)
 
     player = view["player"]
     links = {letter: link for letter, link in view["links"].items() if link["square"]}
