@@ -14,6 +14,7 @@ class ProgramTests(RulesTestCase):
         self.assertIn("[GridCloakII] saves them from a hole. ", scene.said())
         self.assertIn("[GridCloak] saves them from a hole at C5.", scene.said())
         self.assertEqual((scene.held("ann"), scene.holes), ([], "C3 C4 F6 H8"))
+        self.assertNotIn("C5", scene.call("bob", "view")["holes"])
         scene.play("C5")
         self.assertOut(scene, "ann")
 

@@ -1,7 +1,9 @@
+from xml.etree import ElementTree
+
 from tests.games.gridhack.scenes import Scene, found, played
 from tests.table import RulesTestCase, Table
 from xatro.engine import Refusal, make_settings
-from xatro.games.gridhack import PROGRAMS, Gridhack, GridhackSettings
+from xatro.games.gridhack import PROGRAMS, Gridhack, GridhackSettings, renamed, sight_text
 
 
 class TurnTests(RulesTestCase):
@@ -97,3 +99,20 @@ class SettingsTests(RulesTestCase):
         }.items():
             refusal = self.assertRaises(Refusal, make_settings, GridhackSettings, settings)
             self.assertIn(cause, refusal.sentence)
+
+
+class PictureTests(RulesTestCase):
+    def test_every_legal_line_can_be_clicked(self):
+        scenes = [found(name) for name in ("Peekaboo", "SilverBullet", "SilverBulletIII")]
+        scenes += [found("TimeWarpII"), played("4", "5", "7", ann="C3 ESC Gotcha")]
+        for scene in scenes:
+            picture = ElementTree.fromstring(Gridhack.picture(scene.call("ann", "view")))
+            lines = {shape.get("data-line") for shape in picture.iter()} - {None}
+            self.assertEqual(lines, set(scene.call("ann", "legal")))
+
+
+class WordingTests(RulesTestCase):
+    def test_nicks_can_replace_team_names(self):
+        sight = Scene("C3", "C1", "C8").call("ann", "view")["sight"]
+        text = sight_text(renamed(sight, {"bob": "zed", "cy": "Abe"}))
+        self.assertIn("(Abe) and (zed) are in row C.", text)

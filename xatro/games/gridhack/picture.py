@@ -12,7 +12,8 @@ from xatro.games.gridhack.programs import PROGRAMS
 _LEFT, _TOP, _BOARD, _PANEL, _WIDTH = 56, 104, 640, 730, 1280
 _WRAP = 52
 _PROGRAM = "#4ade9b"
-_LEGEND = "\N{MULTIPLICATION SIGN} hole    green box: Program    dashed: a Hacker was reported here"
+_HOLE = "\N{MULTIPLICATION SIGN}"
+_LEGEND = f"{_HOLE} hole; green box: Program; dashed: a Hacker was reported here"
 
 
 def picture(view: View) -> str:
@@ -22,7 +23,7 @@ def picture(view: View) -> str:
         max(_TOP + _BOARD + 48, bottom),
         svg.text(_LEFT, 46, headline(view)[:72], 26, font_weight="bold"),
         _Board(view).draw(),
-        svg.text(_LEFT, _TOP + _BOARD + 30, _LEGEND.replace("    ", "; "), 16, fill=svg.FAINT),
+        svg.text(_LEFT, _TOP + _BOARD + 30, _LEGEND, 16, fill=svg.FAINT),
         panel,
     )
 
@@ -80,7 +81,7 @@ class _Board:
         yield _box(x + 1, y + 1, side - 2, side - 2, fill="#000" if hole else floor)
         x_mid, y_mid = x + side / 2, y + side / 2
         if hole:
-            yield _middle(x_mid, y_mid, _LEGEND[0], side * 0.6, svg.FAINT)
+            yield _middle(x_mid, y_mid, _HOLE, side * 0.6, svg.FAINT)
         elif name := self.view["programs"].get(location):
             yield _box(x + 3, y + side * 0.3, side - 6, side * 0.4, fill=_PROGRAM)
             yield _middle(x_mid, y_mid, name, side * min(0.22, 1.5 / len(name)), svg.PAPER)

@@ -25,6 +25,9 @@ def project(state: GridhackState, viewer: Viewer) -> View:
     notes = state.announced if own is None else own.notes
     floor = state.floor if viewer.sees_all else notes
     locations = {team: at for team, at in state.standing().items() if viewer.knows(team)}
+    reports = {team: told for team, told in notes.reports.items() if team not in locations}
+    # A noted hole is a space for as long as a Hacker is known to stand on it.
+    reported = () if viewer.sees_all else reports.values()
     return {
         "rows": len(grid.rows),
         "columns": len(grid.columns),
@@ -34,9 +37,9 @@ def project(state: GridhackState, viewer: Viewer) -> View:
         "held": {team: _held(state, team, viewer) for team in state.teams},
         "fallen": state.fallen,
         "locations": locations,
-        "holes": sorted(floor.holes.difference(locations.values())),
+        "holes": sorted(floor.holes.difference(locations.values(), *reported)),
         "programs": dict(sorted(floor.programs.items())),
-        "reports": {team: told for team, told in notes.reports.items() if team not in locations},
+        "reports": reports,
         "sight": own and own.sight,
         "marked": own is not None and own.mark is not None,
         "running": state.runner is not None and state.outcome is None,
