@@ -37,7 +37,7 @@ def _gather_energy(state: XatrobotsState, me: Robot, random: Random) -> Call | N
     richest = max(mates, key=lambda robot: len(robot.units))
     if richest is not me and me.units and random.random() < 0.7:
         return "shareEnergy", [richest.id, len(me.units)]
-    if 0 < len(me.units) < min(len(mates), state.settings.unlock_cost) and random.random() < 0.6:
+    if 0 < len(me.units) < min(len(mates), state.settings.unlock_cost) and random.random() < 0.8:
         return "status", []  # Saving up for something dearer.
     if len(mates) < 3 and me.units and random.random() < 0.3:
         return "provisionPortal", [random.choice(state.materials(me.here) or ["material0"])]
@@ -46,12 +46,15 @@ def _gather_energy(state: XatrobotsState, me: Robot, random: Random) -> Call | N
 
 def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
     settings = state.settings
-    if len(me.units) >= settings.unlock_cost and random.random() < 0.4:
+    if len(me.units) >= settings.unlock_cost and random.random() < 0.7:
         problem = work(state.pylon_at(me.here).nonce, settings.unlock_work)
         return "unlock", [_solution(problem, random)]
-    if len(me.units) >= settings.move_cost and random.random() < 0.3:
+    if len(me.units) >= settings.move_cost and random.random() < 0.2:
         ways = neighbours(me.here, settings.columns, settings.rows)
         return "move", [random.choice([*ways, _any_square(state, random)])]
+    free = [name for name in state.materials(me.here) if (me.here, name) not in state.blocks]
+    if free and not me.equipment and random.random() < 0.12:
+        return "provisionCannon", [free[0]]
     if me.equipment == "cannon" and random.random() < 0.8:
         return _finishing_shot(state, me, random)
     bot = random.choice([*state.crowds[me.here], random.choice(list(state.robots))])
@@ -71,12 +74,13 @@ def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
 
 
 def _finishing_shot(state: XatrobotsState, me: Robot, random: Random) -> Call:
-    """Shots that are merely random would hardly ever kill or destroy anything."""
+    """Random shots would hardly ever finish anything, so each square keeps to one target."""
     steps = state.settings.shoot_steps
     damage = max((most for most, cost in steps if cost <= len(me.units)), default=1)
-    here = [(b.health, name) for (square, name), b in state.blocks.items() if square == me.here]
-    if here and random.random() < 0.8:
-        return "shoot", ["material", min(here)[1], damage]
+    blocks = [(name, b) for (square, name), b in state.blocks.items() if square == me.here]
+    if blocks and sum(me.here) % 2:
+        name, _ = min(blocks, key=lambda named: (named[1].health, named[1].use))
+        return "shoot", ["material", name, damage]
     weakest = min(state.crowds[me.here], key=lambda id: (state.robots[id].health, id == me.id))
     return "shoot", ["bot", weakest, damage]
 

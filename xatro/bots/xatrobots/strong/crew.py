@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 FULL = 3
 """The fewest bots that can travel, break a lock or fire a full shot."""
-SWARM = 7
+SWARM = 5
 """So many rivals in one square would pick off small crews one by one."""
 AMOUNT_FOR_ENERGY = {1: 1, 2: 3, 3: 6}
 
