@@ -96,13 +96,13 @@ def _action_worth(mind: _Mind, turn: Turn, line: str) -> float:
     here, held = view["sight"]["location"], view["held"]
     path = mind.grid.between(here, target) if "IronBoots" in held[turn.team] else ()
     cloaked = any(name.startswith("GridCloak") for name in held[turn.team])
-    risk: float = sum(mind.holes[at] for at in (*path, target)) * (0.3 if cloaked else 1)
-    prize: float = sum(
+    risk = sum(mind.holes[at] for at in (*path, target)) * (0.3 if cloaked else 1)
+    prize = sum(
         odds[at] * (-1 if any(name.startswith("Gotcha") for name in held[team]) else 1)
         for team, odds in mind.rivals.items()
         for at in (*path, target)
     )
-    loot: float = sum(
+    loot = sum(
         (-0.3 if name in _SHUNNED else 0.15) / len(locations)
         for seen in view["sight"]["lines"]
         if target in (locations := mind.grid.line(here, seen["name"]))
@@ -116,7 +116,8 @@ def _action_worth(mind: _Mind, turn: Turn, line: str) -> float:
 
 
 def _answer_worth(mind: _Mind, turn: Turn, line: str) -> float:
-    here, words = turn.view["locations"][turn.team], line.split()
+    here: str = turn.view["locations"][turn.team]
+    words = line.split()
     match turn.view["prompt"]["program"]:
         case "SilverBullet":
             return mind.crowd(words[1], words[:1])
