@@ -98,7 +98,7 @@ class _RemoteListener(Remote, Listener):
     """The last batch and its encoding, since a match's listeners mostly get the same one."""
 
     def ready(self) -> bool:
-        return not self.broker.congested
+        return not (self.broker.congested or self.broker.bursting)
 
     def events(self, batch: list[Told]) -> None:
         latest = self._latest

@@ -2,9 +2,11 @@
 
 A connection gets a bounded slice of each reactor turn, and is not read from while it has
 input waiting or is behind with its own reading. So what it holds of the server's memory is
-one read, one message and a bounded amount of output.
+one read, one message and a bounded amount of output. A slice that overruns is followed by
+a rest as long, and a burst of output outside its slices has to wait for them too.
 """
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +29,9 @@ UNREAD_SECONDS = 60
 REFERENCES = 4_096
 SLICE_MESSAGES = 64
 SLICE_SECONDS = 0.002
+OVERRUN_SECONDS = 0.005
+LONGEST_REST_SECONDS = 1
+BURST_BYTES = 131_072
 
 
 @implementer(IPushProducer)
@@ -48,7 +53,9 @@ class Guard(Protocol):
     outlet: Outlet
     congested = False
     """Whether the transport's buffer is full, because the client is not reading."""
-    _unsent = 0
+    bursting = False
+    """Whether so much has been written since its last slice that more should wait."""
+    _unsent = _burst = 0
     _paused = False
     _next_slice: IDelayedCall | None = None
     _patience: IDelayedCall | None = None
@@ -75,6 +82,11 @@ class Guard(Protocol):
             if self._unsent > UNSENT_BYTES:
                 self.drop(f"it left over {UNSENT_BYTES:,} bytes unread")
         if self.open:
+            if not self.outlet.corked:
+                self._burst += len(data)
+                if self._burst > BURST_BYTES:
+                    self.bursting = True
+                    self._yield_turn(0)
             self.outlet.write(data)
 
     def pauseProducing(self) -> None:
@@ -94,14 +106,14 @@ class Guard(Protocol):
         pass
 
     def _take_slice(self) -> None:
-        self._next_slice = None
+        self._next_slice, self.bursting, self._burst = None, False, 0
         self.outlet.corked = True
         self._receive_some()
         self.outlet.flush()
 
     def _receive_some(self) -> None:
         seconds = self.clock.seconds
-        deadline = seconds() + SLICE_SECONDS
+        began = seconds()
         for _ in range(SLICE_MESSAGES):
             if self.congested:
                 break
@@ -116,17 +128,21 @@ class Guard(Protocol):
                     self._paused = False
                     self.transport.resumeProducing()
                 return
-            if seconds() > deadline:
+            if seconds() - began > SLICE_SECONDS:
                 break
+        spent = seconds() - began
+        self._yield_turn(min(spent, LONGEST_REST_SECONDS) if spent > OVERRUN_SECONDS else 0)
+
+    def _yield_turn(self, rest: float) -> None:
         if not self._paused and self.open:
             self._paused = True
             self.transport.pauseProducing()
         if not self.congested:
-            self._come_back()
+            self._come_back(rest)
 
-    def _come_back(self) -> None:
+    def _come_back(self, rest: float = 0) -> None:
         if self._next_slice is None and self.open:
-            self._next_slice = self.clock.callLater(0, self._take_slice)
+            self._next_slice = self.clock.callLater(rest, self._take_slice)
 
 
 class GuardedBroker(Guard, Broker):
@@ -135,9 +151,27 @@ class GuardedBroker(Guard, Broker):
     def __init__(self, clock: IReactorTime) -> None:
         super().__init__(BEFORE_LOGIN, is_client=False)
         self.clock = clock
+        self._owed: deque[tuple[int, Any]] | None = None
+        """Answers that a commit released in a burst, which are encoded in later slices."""
 
     def feed(self, data: bytes) -> None:
         self.decoder.feed(data)
+
+    def answer(self, request: int, result: Any) -> None:
+        if self._owed is not None:
+            self._owed.append((request, result))
+        elif self.bursting:
+            self._owed = deque([(request, result)])
+        else:
+            Broker.answer(self, request, result)
+
+    def receive_one(self) -> bool:
+        if self._owed is None:
+            return Broker.receive_one(self)
+        request, result = self._owed.popleft()
+        self._owed = self._owed or None
+        Broker.answer(self, request, result)
+        return True
 
     def export(self, target: object) -> int:
         if len(self.objects) >= REFERENCES:
