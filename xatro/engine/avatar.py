@@ -18,6 +18,7 @@ OVER = "Over"
 
 NOTE_LENGTH = 1_000
 NOTES_PER_TEAM = 20_000
+_MOST_NAMES = 32
 
 Cursor = Annotated[int, Meta(ge=0, le=2**53)]
 View = dict[str, Any]
@@ -75,6 +76,8 @@ class AvatarCalls:
 
     def waitForPhase(self, *names: str) -> str:
         phases = self._world.rulebook.phases
+        if len(names) > _MOST_NAMES:
+            raise Refusal("bad-arguments", f"name each phase once; {len(names):,} names were given")
         for name in names:
             if name not in phases:
                 known = ", ".join(phases)

@@ -11,8 +11,10 @@ Invariants:
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from math import inf
 from typing import Any
+from weakref import proxy
 
 from msgspec import to_builtins
 
@@ -126,6 +128,14 @@ class World:
         log.audiences.append(event.audience())
         log.events.append(event)
         log.times.append(self.now)
+
+    def retire(self) -> None:
+        """Undo a finished match's cycle with its game, so that its log goes when it does.
+
+        The collector counts containers and not bytes, so it would let big logs pile up.
+        """
+        self.game._world = weak = proxy(self)
+        self.game.emit = partial(World.emit, weak)
 
     # Reading.
 

@@ -24,6 +24,7 @@ class Avatar:
         self.bot = bot
         self.subscription: Subscription | None = None
         self.waiting: list[_Waiting] = []
+        self.released = False
         self._session = session
         self._attached = True
         session.avatars.add(self)
@@ -53,6 +54,7 @@ class Avatar:
 
     def release(self) -> None:
         """The client let go of its reference; it may still be listening or waiting."""
+        self.released = True
         listening = self.subscription in self.match.subscriptions
         if not listening and not self.waiting:
             self.detach()

@@ -86,6 +86,7 @@ class Host:
                 call.cancel()
         for match in self.live.values():
             match.stop_alarm()
+        self.archive.stop()
 
     def games(self) -> list[GameType]:
         """The installed games, less any that fails to load, which is logged once."""
@@ -219,6 +220,7 @@ class Host:
             match.mark_committed()
             if match.finished:
                 self.archive.keep(self.live.pop(match.id))
+                match.let_go()
         for match in dirty:
             pages: dict[Any, Any] = {}
             for subscription in list(match.subscriptions):

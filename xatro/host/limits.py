@@ -16,6 +16,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     watches_per_connection: int = 256
     waiting_calls_per_avatar: int = 64
     waiting_calls_per_connection: int = 4_096
+    waiting_reads_per_connection: int = 512
+    """Calls that wait for a long finished match to be read back."""
     live_matches: int = 10_000
     open_matches_per_team: int = 512
     house_bots: int = 8

@@ -1,6 +1,6 @@
 """The doors that a login opens: a guest's, a team's and the organiser's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -40,6 +40,9 @@ if TYPE_CHECKING:
 
 PAGE_MATCHES = 500
 
+_ON_A_MATCH = frozenset(("match", "watch", "record", "viewpoints", "frame", "join"))
+"""The calls whose first argument may name a finished match."""
+
 
 @implementer(IVisitor)
 class Visitor(PublicCalls):
@@ -58,7 +61,11 @@ class Visitor(PublicCalls):
         try:
             if name not in offered:
                 raise unknown_command(name, offered)
-            result = getattr(self, name)(*offered[name].check(args, kwargs))
+            checked = offered[name].check(args, kwargs)
+            if name in _ON_A_MATCH and self.host.archive.is_slow(checked[0]):
+                self._after_reading(checked[0], lambda: self.call(name, checked, None, reply))
+                return
+            result = getattr(self, name)(*checked)
         except Refusal as refusal:
             result = refusal.with_traceback(None)
         except StorageError:
@@ -67,8 +74,8 @@ class Visitor(PublicCalls):
             result.match.answer(reply, result)
         elif isinstance(result, Later):
             result.wait(reply)
-        elif name in ("server", "register", "addTeams"):
-            reply(result)  # These saw no match, and a failed commit must not eat a token.
+        elif name in ("server", "register", "addTeams", "watch"):
+            reply(result)  # These tell of no match, and a failed commit would not undo them.
         else:
             self.host.answer(reply, result)
 
@@ -122,6 +129,19 @@ class Visitor(PublicCalls):
 
     def frame(self, match: str, *which: Any) -> Frame:
         return self.reception.cinema.frame(self.host.find(match), self.session.team, *which)
+
+    def _after_reading(self, match: str, call: Callable[[], None]) -> None:
+        session, most = self.session, self.host.limits.waiting_reads_per_connection
+
+        def resume() -> None:
+            session.waiting_reads -= 1
+            if not session.closed:
+                call()
+
+        if session.waiting_reads >= most:
+            raise Refusal("too-many-calls", f"{most} calls wait for finished matches; await them")
+        session.waiting_reads += 1
+        self.host.archive.after_reading(match, resume)
 
     def _describe_game(self, game: GameType) -> dict[str, Any]:
         book = rulebook(game)

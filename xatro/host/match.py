@@ -27,6 +27,7 @@ from xatro.engine import (
     Viewer,
     World,
 )
+from xatro.engine.lifecycle import TeamJoined
 from xatro.host.avatar import Avatar
 from xatro.host.names import HOUSE_PREFIX
 from xatro.host.receipts import read_receipt, write_receipt
@@ -69,11 +70,7 @@ class Match:
         self._seatings: Counter[str] = Counter()
         self._commands: Counter[str] = Counter()
         self._receipts: dict[tuple[str, int], tuple[int, str]] = {}
-        for entry in entries or ():
-            if entry.bot is not None:
-                self._commands[entry.bot.partition("/")[0]] += 1
-                if entry.number is not None and entry.reply is not None:
-                    self._receipts[entry.bot, entry.number] = entry.seq, entry.reply
+        self.recall(entries or ())
         self._set_alarm()
 
     @property
@@ -201,11 +198,24 @@ class Match:
         now = self.host.clock.seconds() - self._origin if paused_at is None else paused_at
         self._step(lambda: self.world.abort(now, reason, ranking))
 
+    def let_go(self) -> None:
+        """Detach the avatars that clients released while they listened or waited, if done."""
+        for avatar in [avatar for avatar in self.avatars.values() if avatar.released]:
+            avatar.release()
+
     def vacate(self, avatar: Avatar) -> None:
         del self.avatars[avatar.bot.id]
         self.deserted_since = self.host.clock.seconds()
 
     # The host's part.
+
+    def recall(self, entries: Iterable[Entry]) -> None:
+        """Take note of stored steps that the world has been folded from."""
+        for entry in entries:
+            if entry.bot is not None:
+                self._commands[entry.bot.partition("/")[0]] += 1
+                if entry.number is not None and entry.reply is not None:
+                    self._receipts[entry.bot, entry.number] = entry.seq, entry.reply
 
     def mark_committed(self) -> None:
         self.committed = len(self.world.log.events)
@@ -215,6 +225,8 @@ class Match:
     def roll_back(self) -> None:
         """The commit failed: be what the journal says again."""
         self.dirty = False
+        undone = self.world.log.events[self.committed :]
+        self._seatings -= Counter(event.team for event in undone if type(event) is TeamJoined)
         self.world.rewind(self.committed)
         self._origin = self.host.clock.seconds() - self.world.now
         self._receipts = {k: v for k, v in self._receipts.items() if v[0] < self.committed}

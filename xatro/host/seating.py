@@ -52,7 +52,9 @@ class Seating:
 
     def _unfinished(self, ids: dict[str, None]) -> list[Match]:
         live = self._host.live
-        return [live[id] for id in ids if id in live and live[id].world.state.outcome is None]
+        for id in [id for id in ids if id not in live]:
+            del ids[id]  # The team gave its seat back, or the match was never stored.
+        return [live[id] for id in ids if live[id].world.state.outcome is None]
 
     def _opened(self, match: Match) -> None:
         for team in {match.header.creator, *match.world.reserved, *match.world.state.teams}:
@@ -65,4 +67,6 @@ class Seating:
             self._drop_in[match.header.game].pop(match.id, None)
         if match.finished:
             for team in (match.header.creator, *match.world.reserved, *match.world.state.teams):
-                self._by_team.get(team, {}).pop(match.id, None)
+                self._by_team[team].pop(match.id, None)
+                if not self._by_team[team]:
+                    del self._by_team[team]

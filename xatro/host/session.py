@@ -27,10 +27,12 @@ class Session:
         self.hang_up = hang_up
         self.avatars: set[Avatar] = set()
         self.watches: set[Subscription] = set()
-        self.waiting_calls = 0
+        self.waiting_calls = self.waiting_reads = 0
+        self.closed = False
 
     def close(self) -> None:
         """The connection has gone. Its bots keep their seats."""
+        self.closed = True
         for avatar in list(self.avatars):
             avatar.detach()
         for watch in list(self.watches):

@@ -61,6 +61,7 @@ class Subscription:
             self._rest(0)
         elif match.finished:
             self.cancel()
+            match.let_go()
 
     def cancel(self) -> None:
         self._match.subscriptions.pop(self, None)

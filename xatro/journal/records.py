@@ -1,6 +1,6 @@
 """What a journal holds, and the contract between it and the host."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import msgspec
@@ -93,6 +93,12 @@ class Journal(Protocol):
 
     def entries(self, match: int) -> list[Entry]: ...
 
+    def length(self, match: int) -> int:
+        """About how many events a finished match has; 0 for any other."""
+
+    def pages(self, match: int) -> Iterator[list[Entry]]:
+        """A finished match's entries, a few hundred at a time. Commits may come in between."""
+
     def result(self, match: int) -> Result | None: ...
 
     def last_contest(self) -> int:
@@ -135,6 +141,12 @@ class Unrecorded:
     def entries(self, match: int) -> list[Entry]:
         return []
 
+    def length(self, match: int) -> int:
+        return 0
+
+    def pages(self, match: int) -> Iterator[list[Entry]]:
+        return iter(())
+
     def result(self, match: int) -> Result | None:
         return None
 
@@ -145,12 +157,15 @@ class Unrecorded:
         return []
 
 
-def load_world(game: GameType, header: Header, entries: Iterable[Entry]) -> World:
-    """Fold a stored match, or raise `Damaged`."""
+def load_world(
+    game: GameType, header: Header, entries: Iterable[Entry], world: World | None = None
+) -> World:
+    """Fold a stored match, or more of it onto `world`; or raise `Damaged`."""
     book = rulebook(game)
     try:
-        settings = msgspec.convert(header.settings, book.settings_type)
-        world = World(game, settings, header.seed, id=str(header.id), reserved=header.reserved)
+        if world is None:
+            settings = msgspec.convert(header.settings, book.settings_type)
+            world = World(game, settings, header.seed, id=str(header.id), reserved=header.reserved)
         for entry in entries:
             if entry.seq != len(world.log):
                 raise ValueError(f"events {len(world.log)} to {entry.seq - 1} are missing")

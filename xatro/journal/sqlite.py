@@ -5,7 +5,7 @@ the block of 512 that each is in. So a commit touches the last page or two of ea
 by match alone, it would rewrite a page for every match that moved: 8 KB for each move.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,11 @@ _ENTRIES = f"""
     SELECT seq, at, events, bot, number, reply
     FROM span CROSS JOIN entries INDEXED BY by_block ON id >> 9 = +block AND match = ?1
 """
+_SPAN = (
+    f"SELECT first_block, min(last_block, {_BLOCK}) FROM matches WHERE id = ? AND result NOTNULL"
+)
+_IN_BLOCK = "FROM entries INDEXED BY by_block WHERE id >> 9 = ? AND match = ? ORDER BY id"
+_PAGE_ENTRIES = 256
 
 _encode = msgspec.json.Encoder().encode
 
@@ -148,6 +153,26 @@ class SQLiteJournal:
 
     def entries(self, match: int) -> list[Entry]:
         return list(map(Entry._make, sorted(self._read(_ENTRIES, match), key=itemgetter(0))))
+
+    def length(self, match: int) -> int:
+        for block in reversed(self._blocks(match)):
+            if rows := self._read(f"SELECT seq {_IN_BLOCK} DESC LIMIT 1", block, match):
+                return int(rows[0][0])
+        return 0
+
+    def pages(self, match: int) -> Iterator[list[Entry]]:
+        query = f"SELECT seq, at, events, bot, number, reply {_IN_BLOCK}"
+        page: list[Entry] = []
+        for block in self._blocks(match):
+            page += map(Entry._make, self._read(query, block, match))
+            if len(page) >= _PAGE_ENTRIES:
+                yield page
+                page = []
+        yield page
+
+    def _blocks(self, match: int) -> range:
+        rows = self._read(_SPAN, match)
+        return range(rows[0][0], rows[0][1] + 1) if rows else range(0)
 
     def _read(self, query: str, *parameters: int) -> list[Any]:
         with storage_errors(self._path):

@@ -79,11 +79,11 @@ _HEADS: dict[type, bytes] = {list: word(b"list"), tuple: word(b"tuple"), dict: w
 
 
 class _Texts(dict[str, bytes]):
-    """Encoded strings. Keys, names and legal lines come round again and again."""
+    """Encoded strings. Keys, names and legal lines come round again; matches' ids do not."""
 
     def __missing__(self, text: str) -> bytes:
         encoded = _TEXT + string(text.encode())
-        if len(encoded) < _REMEMBERED_BYTES:
+        if len(encoded) < _REMEMBERED_BYTES and not text.isdecimal():
             if len(self) >= _REMEMBERED_TEXTS:
                 self.clear()
             self[text] = encoded
