@@ -82,7 +82,7 @@ class Plain(Person):
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         test.addCleanup(self._socket.close)
         if ircd.password:
-            self.send(f"PASS {ircd.password}")
+            self.send(f"PASS :{ircd.password}")
         self.send(f"NICK {nick}\r\nUSER user 0 * :user\r\nJOIN {CHANNEL}")
         self.expect(" 366 ", "everything")
 

@@ -132,6 +132,9 @@ class OnRealSockets(TestCase):
         self.assertRegex(await client.read(), "^ok ")
         await client.expect("said ann hi", "withdraw ann", None)
 
+    def test_a_line_port_beyond_loopback_closes_registration(self):
+        self.assertIn("Registration is closed", Server(self, "--battleboard", "tcp:0").log())
+
     async def test_a_line_client_meets_a_bot_and_a_restart_abandons_their_match(self):
         server = Server(self, "--battleboard", 0)
         port = int(re.search(r"line protocol is on \S+:(\d+)", server.log())[1])

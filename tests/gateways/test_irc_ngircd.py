@@ -58,7 +58,7 @@ class RealServer(SynchronousTestCase):
 
         server.kill()
         server.start()
-        cy.expect(r"ann, Rob, Cy: to carry on", "channel")
+        cy.expect("to carry on, /msg gridhack resume CODE", "channel")
         moves[mover] = mover.shell.count("Choose a row")
         for person in people:
             person.input(f"resume {codes[person]}")
@@ -79,14 +79,16 @@ class RealServer(SynchronousTestCase):
         for command in ([*make.split(), *files, *names], [*groups.split(), keys / "dh"]):
             subprocess.run([tool("openssl"), *command], check=True, capture_output=True)
         tls = f"CertFile = {trusted}/irc.pem\nKeyFile = {keys}/key\nDHFile = {keys}/dh"
-        ircd = Ngircd(self, password="sesame", more=f"[SSL]\nPorts = {port}\n{tls}\n")
+        ircd = Ngircd(self, password="open sesame", more=f"[SSL]\nPorts = {port}\n{tls}\n")
 
-        untrusting = Server(self, "--irc", f"tls:127.0.0.1:{port}", XATRO_IRC_PASSWORD="sesame")
+        untrusting = Server(
+            self, "--irc", f"tls:127.0.0.1:{port}", XATRO_IRC_PASSWORD="open sesame"
+        )
         untrusting.wait_for_log("Off IRC: .*certificate verify failed")
         untrusting.kill()
 
         endpoint = f"tls:127.0.0.1:{port}:trustRoots={trusted}"
-        server = Server(self, "--irc", endpoint, *OPTIONS, XATRO_IRC_PASSWORD="sesame")
+        server = Server(self, "--irc", endpoint, *OPTIONS, XATRO_IRC_PASSWORD="open sesame")
         server.wait_for_log(ON_IRC)
         people = [Plain(self, ircd, nick) for nick in ("Ann", "Bob")]
         codes = begin_game(people, "interval 999")

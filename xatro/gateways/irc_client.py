@@ -85,6 +85,8 @@ class Connection(irc.IRCClient):
 
     def __init__(self, link: IRCLink) -> None:
         self.nickname, self.password = link.nick, link.password
+        if link.password and (" " in link.password or link.password[0] == ":"):
+            self.password = f":{link.password}"  # Twisted sends it as it is.
         self._link = link
         self._room = link.room
         self._confirmations: deque[Callable[[], None]] = deque()

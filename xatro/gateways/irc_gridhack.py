@@ -43,8 +43,8 @@ class Chatroom(Lobby):
         if table.match is not None:
             public = table.told(None, table.delivered - RECAP_EVENTS)
             self._announce_events(table, _after(public, "turn-announced", spare=1))
-        if loaded := [seat for seat in seats if seat.code_digest]:
-            self.announce(f"{listed(loaded)}: to carry on, /msg {nick} resume CODE")
+        if awaited := self._awaited():
+            self.announce(f"{listed(awaited)}: to carry on, /msg {nick} resume CODE")
 
     def went_off(self) -> None:
         self.pause()
@@ -55,9 +55,8 @@ class Chatroom(Lobby):
 
     def arrived(self, nick: str) -> None:
         self.members.add(self._fold(nick))
-        for seat in self.table.record.seats if self.table else ():
-            if self._away(seat) and self._fold(seat.name) == self._fold(nick):
-                self.reveal(nick, "To carry on with your game, input: resume CODE", spare=True)
+        if any(self._fold(seat.name) == self._fold(nick) for seat in self._awaited()):
+            self.reveal(nick, "To carry on with your game, input: resume CODE", spare=True)
 
     def renamed(self, old: str, new: str) -> None:
         seat = self.seat_of(old)
@@ -131,7 +130,11 @@ class Chatroom(Lobby):
 
     def _reveal_events(self, table: Table, nick: str, events: list[Told]) -> None:
         for told in events:
-            self.reveal(nick, _words(table, told), alone=told["type"] == "view-shown")
+            # Up to 25 Hackers are told where they start, and the first turn need not wait for that.
+            kind = told["type"]
+            self.reveal(
+                nick, _words(table, told), alone=kind == "view-shown", spare=kind == "placed"
+            )
 
     # Commands.
 
@@ -197,6 +200,13 @@ class Chatroom(Lobby):
         return line
 
     # Coming back, and leaving.
+
+    def _awaited(self) -> list[Seat]:
+        """The Hackers who are away, and still in the game."""
+        table = self.table
+        seats = table.record.seats if table else ()
+        out = table.match.world.state.out if table and table.match else ()
+        return [seat for seat in seats if self._away(seat) and seat.team not in out]
 
     def _resume(self, table: Table | None, nick: str, code: str) -> None:
         seat = _seat_for_code(table, code) if table else None
