@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from xatro.engine import Refusal, quoted
@@ -11,6 +12,7 @@ from xatro.engine import Refusal, quoted
 _SEPARATORS = ",;\t|"
 _TEAM_HEADINGS = ("team", "teams", "teamname", "teamid")
 _DISPLAY_HEADINGS = ("displayname", "display", "name")
+_WORD = re.compile(r"[\w-]+")
 _FAULTS_SHOWN = 20
 
 _Row = tuple[int, list[str]]
@@ -47,12 +49,12 @@ def read_roster(text: str, check: Callable[[str, str], None]) -> list[Entrant]:
 
 
 def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
-    readings = [_rows(text, separator) for separator in _SEPARATORS]
-    headed = [(rows, top) for rows in readings if (top := _header(rows)) is not None]
-    if not headed:
-        yield from _plain_list(readings)
+    # Strictly, or one stray quote would swallow the teams below it.
+    rows = _rows(text, max(_SEPARATORS, key=partial(_fit, text)), strict=True)
+    top = _header(rows)
+    if top is None:
+        yield from _plain_list(rows)
         return
-    rows, top = max(headed, key=lambda pair: len(pair[0][pair[1]][1]))
     (header_number, header), body = rows[top], rows[top + 1 :]
     headings = list(map(_folded, header))
     team, display = (
@@ -68,8 +70,15 @@ def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
         yield number, Entrant(padded.get(team, ""), padded.get(display, ""))
 
 
-def _plain_list(readings: list[list[_Row]]) -> Iterator[tuple[int, Entrant]]:
-    for number, cells in min(readings, key=lambda rows: len("".join("".join(c) for _, c in rows))):
+def _fit(text: str, separator: str) -> tuple[int, int]:
+    """How well a separator suits: by the width of the header that it finds, then by its use."""
+    rows = _rows(text, separator, strict=False)
+    top = _header(rows)
+    return 0 if top is None else len(rows[top][1]), text.count(separator)
+
+
+def _plain_list(rows: list[_Row]) -> Iterator[tuple[int, Entrant]]:
+    for number, cells in rows:
         first, *others = filter(None, cells)
         if first.startswith("#"):
             continue
@@ -79,32 +88,37 @@ def _plain_list(readings: list[list[_Row]]) -> Iterator[tuple[int, Entrant]]:
         yield number, Entrant(first, "")
 
 
-def _rows(text: str, separator: str) -> list[_Row]:
+def _rows(text: str, separator: str, *, strict: bool) -> list[_Row]:
     """The rows that are not empty, with each cell's spaces and line breaks made single spaces."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+    )
     rows: list[_Row] = []
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
             rows.append((number, [" ".join(cell.split()) for cell in cells]))
     except csv.Error as error:
-        raise Refusal("bad-roster", f"row {number + 1}: {error}") from None
+        raise Refusal(
+            "bad-roster", f"row {number + 1}: check its quotation marks ({error})"
+        ) from None
     return [row for row in rows if any(row[1])]
 
 
 def _header(rows: list[_Row]) -> int | None:
     """Where the header is. A title may stand above it, but not a list of names."""
-    for place, (_, cells) in enumerate(rows):
-        if any(_folded(cell) in _TEAM_HEADINGS for cell in cells):
-            names_above = place and all(
-                re.fullmatch(r"[\w-]+", "".join(c)) for _, c in rows[:place]
-            )
-            if sum(map(bool, cells)) == 1 and names_above:
-                unclear = f"{quoted(''.join(cells))} may be a header or a team's name"
-                advice = "put `team` in the first row, and only names below it"
-                raise Refusal("bad-roster", f"row {rows[place][0]}: {unclear}; {advice}")
-            return place
-    return None
+    widths = {
+        place: sum(map(bool, cells))
+        for place, (_, cells) in enumerate(rows)
+        if any(_folded(cell) in _TEAM_HEADINGS for cell in cells)
+    }
+    top = min(widths, key=lambda place: widths[place] == 1, default=None)
+    if top and widths[top] == 1 and all(_WORD.fullmatch("".join(c)) for _, c in rows[:top]):
+        number, cells = rows[top]
+        unclear = f"{quoted(''.join(cells))} may be a header or a team's name"
+        advice = "put `team` in the first row, and only names below it"
+        raise Refusal("bad-roster", f"row {number}: {unclear}; {advice}")
+    return top
 
 
 def _column(headings: list[str], names: tuple[str, ...], row: int) -> int:

@@ -14,6 +14,7 @@ GUEST_PREFIX = "web:"
 DISPLAY_NAME_LENGTH = 100
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
+_JOINERS = str.maketrans("", "", "\u200c\u200d")  # Emoji and Persian need them.
 _RESERVED = ("public", ORGANISER_NAME)
 
 
@@ -38,7 +39,8 @@ def guest_name(namespace: str, team: str) -> str:
 
 def check_team(name: str, display_name: str) -> None:
     check_name(name, "team")
-    if len(display_name) > DISPLAY_NAME_LENGTH or not display_name.isprintable():
+    printable = display_name.translate(_JOINERS).isprintable()
+    if len(display_name) > DISPLAY_NAME_LENGTH or not printable:
         rule = f"at most {DISPLAY_NAME_LENGTH} printable characters"
         raise Refusal("bad-name", f"the display name of {name} must be {rule}")
 

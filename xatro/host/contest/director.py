@@ -112,6 +112,9 @@ class Director:
         self.wake()
         self._pair_in_finals(team)
         self._answer(team)
+        owed = self.ledger.finals.owed.get(team) if self.ledger.finals else None
+        if owed and all(map(self.is_absent, owed)):
+            self._advance_soon()
 
     def is_here(self, team: str) -> bool:
         match = self.live(self.ledger.playing.get(team))
@@ -145,8 +148,11 @@ class Director:
         if bout is not None and match.finished and bout.result is None:
             now = self.host.clock.seconds()
             self.ledger.decide(bout.match, Result(tuple(state.teams), state.outcome, now))
-            if self._advancing is None and not self._stopped:
-                self._advancing = self.host.clock.callLater(0, self._advance_on_time)
+            self._advance_soon()
+
+    def _advance_soon(self) -> None:
+        if self._advancing is None and not self._stopped:
+            self._advancing = self.host.clock.callLater(0, self._advance_on_time)
 
     def _advance_on_time(self) -> None:
         self._advancing = None

@@ -134,12 +134,15 @@ def _condition(director: "Director", team: str, details: bool) -> dict[str, Any]
 
 
 def _last_fault(ledger: Ledger, team: str) -> tuple[str, str]:
-    """How the team's bot failed in the latest match that it came to, if it did."""
-    for bout in reversed(ledger.history.get(team, ())):
+    """How the team's bot failed in the latest match that put it to the test, if it did."""
+    for bout in islice(reversed(ledger.history.get(team, ())), RESULTS_TOLD):
         if team in bout.failures:
             return bout.failures[team].kind, bout.failures[team].detail
-        if bout.result and bout.ranking and (reason := bout.result.outcome.reason) != "absent":
-            lost = team not in bout.ranking[0]
-            if lost or not bout.failures:
-                return reason if lost and reason in _FAULTS else "", ""
+        if bout.result is None or not bout.ranking:
+            continue
+        reason = bout.result.outcome.reason
+        if reason in _FAULTS and team not in bout.ranking[0]:
+            return reason, ""
+        if not bout.failures and reason not in (*_FAULTS, "absent"):
+            break
     return "", ""

@@ -1,0 +1,86 @@
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.processes import Server, scratch, start, wait_until
+from xatro.cli.cards import room_address
+
+ROSTER = 'Spring cup;\r\n\r\nTeam;Display name\r\nred;=1+1\r\nblue;"<b>Bl\xe5</b> [bold]"\r\n'
+
+
+def sheet(content):
+    return {row["team"]: row for row in csv.DictReader(content.decode("utf-8-sig").splitlines())}
+
+
+class Organising(SynchronousTestCase):
+    def test_from_a_spreadsheet_to_standings(self):
+        server = Server(self)
+        folder = server.folder
+
+        def contest(*arguments, status=0):
+            done = server.xatro("contest", *arguments)
+            self.assertEqual(done.returncode, status, done.stderr)
+            return done.stdout + done.stderr
+
+        (folder / "roster.csv").write_bytes(f"{ROSTER}RED;Again\r\n".encode("utf-8-sig"))
+        self.assertIn("row 6: RED is a duplicate", contest("import", "roster.csv", status=1))
+        (folder / "roster.csv").write_bytes(ROSTER.encode("cp1252"))
+        self.assertIn("--encoding", contest("import", "roster.csv", status=1))
+        said = contest("import", "roster.csv", "--encoding", "cp1252")
+        self.assertIn("Entered 2 teams.", said)
+        self.assertIn("only this machine can reach", said)
+
+        page, table = server.data / "join-cards.html", server.data / "join-cards.csv"
+        self.assertEqual({path.stat().st_mode & 0o777 for path in (page, table)}, {0o600})
+        self.assertIn("&lt;b&gt;Bl\xe5&lt;/b&gt;", page.read_text("utf-8"))
+        cards = sheet(table.read_bytes())
+        self.assertEqual(cards["red"]["display_name"], "'=1+1")
+
+        contest("finals", "christmas", "--set", "max_turns=4", "--knockout", 2)
+        programs = []
+        for team, target in [("red", "contest"), ("blue", "christmas")]:
+            self.assertIn(cards[team]["command"], page.read_text("utf-8"))
+            line = cards[team]["command"].replace("contest bot.py", f"{target} random")
+            token, *command = line.split()
+            variables = dict([token.split("=")], XDG_DATA_HOME=str(folder))
+            programs.append(start(self, folder, *command, **variables))
+        wait_until(lambda: "Match 8 of christmas is over" in server.log(), server.log)
+        self.assertIn("will be played again", contest("void", 8))
+        wait_until(lambda: "Match 9 of christmas is over" in server.log(), server.log)
+        self.assertIn("void; was: a draw", contest("matches", "red"))
+        contest("close")
+        self.assertEqual([program.wait(30) for program in programs], [0, 0])
+
+        server.kill()
+        contest("standings", "--csv", "standings.csv")
+        rows = sheet((folder / "standings.csv").read_bytes())
+        self.assertEqual((rows["red"]["display_name"], rows["red"]["draws"]), ("'=1+1", "2"))
+        self.assertEqual(sorted(row["knockout"] for row in rows.values()), ["champion", "final"])
+
+    def test_a_small_rehearsal(self):
+        script = Path(__file__).parents[2] / "benchmarks" / "rehearsal.py"
+        command = [sys.executable, script, "--teams", "5", "--broken", "1", "--grace", "5"]
+        done = subprocess.run(command, cwd=scratch(self), capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        for words in ["20 of 20 matches", "8 absent", "6 crashed"]:
+            self.assertIn(words, done.stdout)
+
+
+class Addresses(SynchronousTestCase):
+    def test_a_card_gives_the_address_that_the_room_can_reach(self):
+        adapters = [
+            ("lo", "127.0.0.1"),
+            ("docker0", "172.17.0.1"),
+            ("en1", "169.254.3.4"),
+            ("wlan0", "192.168.4.20"),
+        ]
+        for listening, address in [
+            ("tcp:0.0.0.0:8787", "192.168.4.20:8787"),
+            ("tls:0.0.0.0:99", "tls:192.168.4.20:99"),
+            ("tcp:10.1.2.3:99", "10.1.2.3:99"),
+            ("tcp:::1:99", "[::1]:99"),
+        ]:
+            self.assertEqual(room_address(listening, adapters), address)

@@ -1,0 +1,34 @@
+from tests.gateways.web.browser import BrowserCase
+from tests.processes import Server, start
+
+MARKUP = "<img src=x onerror=alert(1)>"
+FAILS_SECOND = """\
+def play(turn):
+    if turn.view["teams"][1] == turn.team:
+        raise KeyError("secret plan")
+    return turn.legal[0]
+"""
+
+
+class Projector(BrowserCase):
+    def test_it_shows_standings_replays_and_failures_and_no_teams_secrets(self):
+        server = Server(self)
+        (server.folder / "roster.csv").write_text(f"team,name\nred,{MARKUP}\nblue,\ngone,\n")
+        (server.folder / "blue.py").write_text(FAILS_SECOND)
+        server.xatro("contest", "import", "roster.csv")
+        server.xatro("contest", "finals", "christmas", "--set", "max_turns=4")
+        cards = (server.data / "join-cards.csv").read_text().splitlines()
+        for card, bot in zip(cards[1:], ["random", "blue.py"], strict=False):
+            token, *command = card.rpartition(",")[2].replace("bot.py", bot).split()
+            variables = dict([token.split("=")], XDG_DATA_HOME=str(server.folder))
+            start(self, server.folder, *command, **variables)
+        page = self.open(f"http://127.0.0.1:{server.web_port}/contest")
+        self.shows(page, "h1", "2 of 6 matches")
+        self.shows(page, "tr:nth-child(2)", f"1red{MARKUP}")
+        self.shows(page, "tr:has-text('gone')", "not connected")
+        self.shows(page, ".below", "red wins (crashed)")
+        self.shows(page, ".caption", "Replay of match")
+        self.expect(page.locator(".board svg")).to_be_visible()
+        self.assertNotIn("secret plan", page.content())
+        server.kill()
+        self.shows(page, "[role=status]", "Waiting for the server")
