@@ -9,7 +9,8 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import TextIO
 
 from xatro.engine import Refusal
@@ -26,16 +27,15 @@ _READ_CHARACTERS = 4_096
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     flags = parser.parse_args(argv)
-    if flags.graphics:
-        parser.exit(2, "raiinet: this release has no graphical view; leave out -graphics\n")
     setups = [Setup(flags.ability1, flags.link1), Setup(flags.ability2, flags.link2)]
     screen = SharedScreen(setups, os.urandom(32), sys.stdout, sys.stderr)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
     try:
         screen.draw()
-        for line in _typed_lines(screen, sys.stdin):
-            screen.enter(line)
+        with _line_taker(screen, flags.graphics) as enter:
+            for line in _typed_lines(screen, sys.stdin):
+                enter(line)
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 128 + signal.SIGINT
@@ -44,6 +44,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return 0
+
+
+@contextmanager
+def _line_taker(screen: SharedScreen, graphics: bool) -> Iterator[Callable[[str], None]]:
+    if not graphics:
+        yield screen.enter
+        return
+    from xatro.gateways.raiinet_window import ScreenWindow
+
+    with closing(ScreenWindow(screen)) as window:
+        yield window.enter
 
 
 def _typed_lines(screen: SharedScreen, keyboard: TextIO) -> Iterator[str]:
@@ -85,7 +96,9 @@ def _parser() -> ArgumentParser:
             help=f"a file of player {player}'s links in order, such as V1 D4 V3 V2 D3 V4 D2 D1 "
             "(default: a shuffle)",
         )
-    parser.add_argument("-graphics", action="store_true", help="not in this release")
+    parser.add_argument(
+        "-graphics", action="store_true", help="also show the board in a browser, to click on"
+    )
     return parser
 
 

@@ -1,10 +1,10 @@
 """RAIInet for two people at one screen: a bare `World`, typed lines, and command files."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TextIO
 
-from xatro.engine import Bot, Refusal, View, World
+from xatro.engine import Bot, Refusal, World
 from xatro.games.raiinet import RAIInet
 from xatro.games.raiinet.notation import without_comment
 from xatro.games.raiinet.settings import RAIInetSettings
@@ -97,12 +97,10 @@ class Sequences:
 class SharedScreen:
     """One game, always shown as the player to move may see it.
 
-    Displays and answers go to `out`, and refusals to `errors`. To attach another view, add
-    to `watchers`, which get each view that is drawn, and hand its lines to `enter`.
+    Displays and answers go to `out`, and refusals to `errors`.
     """
 
     def __init__(self, setups: Sequence[Setup], seed: bytes, out: TextIO, errors: TextIO) -> None:
-        self.watchers: list[Callable[[View], None]] = []
         self.world = World(RAIInet, RAIInetSettings(), seed)
         self._out, self._errors = out, errors
         self._quit = False
@@ -129,8 +127,6 @@ class SharedScreen:
     def draw(self) -> None:
         viewer = self.world.viewer(self.mover)
         print(RAIInet.display(self.world.view(viewer)), file=self._out)
-        for watcher in self.watchers:
-            watcher(self.world.snapshot(viewer))
 
     def enter(self, typed: str) -> None:
         """Carry out one typed line, with all the files that it runs."""
