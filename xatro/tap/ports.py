@@ -4,9 +4,10 @@ from typing import Any
 
 from twisted.internet import endpoints
 from twisted.internet.error import CannotListenError
-from twisted.internet.interfaces import IAddress
+from twisted.internet.interfaces import IAddress, IProtocolNegotiationFactory
 from twisted.internet.protocol import ServerFactory
 from twisted.python.failure import Failure
+from zope.interface import implementer
 
 from xatro.host.reception import is_local
 from xatro.tap.config import CannotStart
@@ -26,6 +27,7 @@ def endpoint_string(given: str | int | None, default: int = 0, *, lan: bool = Fa
     return text
 
 
+@implementer(IProtocolNegotiationFactory)
 class Port(ServerFactory[Any]):
     """A bound port. The reactor accepts nothing until `serve` has said what it speaks."""
 
@@ -57,6 +59,10 @@ class Port(ServerFactory[Any]):
         if self._factory is not None:
             self._factory.doStop()
         return self._listening.stopListening()
+
+    def acceptableProtocols(self) -> list[bytes]:
+        """Twisted fails the TLS handshake of a browser unless one of its protocols is named."""
+        return [b"http/1.1"]
 
     def buildProtocol(self, addr: IAddress | None) -> Any:
         return self._factory.buildProtocol(addr)

@@ -2,7 +2,9 @@ import json
 import re
 from base64 import b64encode
 from hashlib import sha256
+from random import Random
 
+from twisted.logger import LogLevel, capturedLogs
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.gateways.web.client import HOST, Client, WebRig
@@ -71,6 +73,29 @@ class SiteTests(SynchronousTestCase):
         connection.dataReceived(head.encode() + b"x" * REQUEST_BYTES)
         self.rig.clock.advance(0)
         self.assertTrue(connection.transport.disconnecting)
+
+    def test_garbled_requests_and_frames_log_no_error(self):
+        handshake = (
+            f"GET /socket?a=b HTTP/1.1\r\nHost: {HOST}\r\nOrigin: http://{HOST}\r\nCookie: a=b\r\n"
+            "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            "Sec-WebSocket-Protocol: a\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        ).encode()
+        login = b'{"id": 1, "call": "loginAnonymous"}'
+        frames = b"".join(
+            bytes([0x80 | kind, 0x80 | len(body), 0, 0, 0, 0]) + body
+            for kind, body in [(1, login), (9, b"ping"), (8, b""), (9, b""), (2, login), (8, b"")]
+        )
+        random = Random(1)
+        with capturedLogs() as logged:
+            for _ in range(500):
+                parts = [bytearray(handshake), bytearray(frames)]
+                garbled = random.choice(parts)
+                garbled[random.randrange(len(garbled))] = random.randrange(256)
+                connection = self.rig.open()
+                for part in parts:
+                    connection.dataReceived(bytes(part))
+                connection.connectionLost()
+        self.assertEqual([e for e in logged if e["log_level"] > LogLevel.warn], [])
 
     def test_an_idle_connection_is_cut_off(self):
         connection = self.rig.open()

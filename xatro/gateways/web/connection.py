@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime, ISSLTransport
 from twisted.python.failure import Failure
+from wsproto.utilities import LocalProtocolError
 
 from xatro.host.reception import Connection
 from xatro.wire.guard import Guard
@@ -83,8 +84,11 @@ class WebConnection(Guard):
             if self._unfinished > self.most_bytes:
                 self.drop(f"it sent a message of over {self.most_bytes:,} bytes")
                 return False
-            self._http.dataReceived(piece)
-        if self._handlers:
+            try:
+                self._http.dataReceived(piece)
+            except LocalProtocolError:
+                self.drop("it went on after closing its WebSocket")
+        if self._handlers and self.open:
             self._handlers.popleft()()
         return True
 

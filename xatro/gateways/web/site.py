@@ -17,6 +17,8 @@ from twisted.web.http import HTTPChannel
 from twisted.web.resource import Resource
 from twisted.web.server import Request, Site
 from twisted.web.websocket import WebSocketResource
+from wsproto import ConnectionType
+from wsproto.handshake import H11Handshake
 
 from xatro.gateways.web.connection import Desk, WebConnection
 
@@ -62,10 +64,10 @@ class Sockets(Resource):
         self._make = make
 
     def render_GET(self, request: Request) -> Any:
-        origin, host = request.getHeader("Origin"), request.getHeader("Host") or ""
-        if origin is not None and origin.lower().partition("://")[2] != host.lower():
+        origin, host = request.getHeader(b"Origin"), request.getHeader(b"Host") or b""
+        if origin is not None and origin.lower().partition(b"://")[2] != host.lower():
             return _refusal(403, "Only this server's own page may open its socket.").render(request)
-        if (request.getHeader("Upgrade") or "").lower() != "websocket":
+        if not _is_handshake(request):
             return _refusal(400, "This address takes a WebSocket.").render(request)
         return WebSocketResource(self).render_GET(request)
 
@@ -73,6 +75,17 @@ class Sockets(Resource):
         connection = request.channel.transport.connection
         connection.upgrade()
         return self._make(connection)
+
+
+def _is_handshake(request: Request) -> bool:
+    """Twisted logs an error for each bad handshake, so it is given only good ones."""
+    headers = request.requestHeaders.getAllRawHeaders()
+    pairs = [(name, value) for name, values in headers for value in values]
+    try:
+        H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(pairs, request.path)
+    except Exception:  # wsproto, h11 and the codecs each raise their own.
+        return False
+    return True
 
 
 def _refusal(status: int, sentence: str) -> Document:

@@ -38,8 +38,9 @@ class Board {
     }
   }
 
-  click({ target }) {
-    if (!this.legal.size) return;
+  click({ target, detail }) {
+    // A bot can answer between the two halves of a double click.
+    if (!this.legal.size || detail > 1) return;
     const { line, pick } = target.closest("[data-line], [data-pick]")?.dataset ?? {};
     if (line !== undefined) {
       this.onLine(line);

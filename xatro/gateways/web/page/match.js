@@ -51,7 +51,7 @@ async function showMatch(visit, match, { unaddressed = false } = {}) {
 
   async function play(line) {
     const send = () => app.link.send({ on: avatar, call: "play", args: [line] });
-    theatre.toEnd();
+    if (!theatre.following) theatre.toEnd();
     return send().catch(async (error) => {
       if (error.code !== "replaced") throw error;
       avatar = await sit(visit, match); // Another tab had taken the seat.

@@ -7,7 +7,7 @@ const MOST_BUTTONS = 6;
 /** `play(line)` sends a line and gives its answer. It also takes the board's clicks. */
 class Seat {
   constructor(board, play) {
-    Object.assign(this, { play, busy: false });
+    Object.assign(this, { play, board, busy: false });
     board.onLine = (line) => this.enter(line);
     this.state = h("strong", { role: "status" });
     this.answer = h("pre", { className: "answer", role: "status" });
@@ -41,13 +41,16 @@ class Seat {
     fill(this.choices, legal.length <= MOST_BUTTONS && legal.map(button));
   }
 
-  /** Whether the line was accepted. A double click sends one line. */
+  /** Whether the line was accepted. */
   async enter(line) {
     if (this.busy) return false;
     this.busy = true;
     try {
+      // A question's answer is text. A move's is told by the feed.
+      const move = this.board.legal.has(line);
       const answer = [await this.play(line)].flat();
-      this.say(answer.every((part) => typeof part === "string") ? answer.join("\n") : "", false);
+      const text = !move && answer.every((part) => typeof part === "string");
+      this.say(text ? answer.join("\n") : "", false);
       return true;
     } catch (error) {
       this.say(capitalised(error.message), true);
