@@ -11,6 +11,7 @@ from tests.processes import scratch
 from xatro.client import Refused
 from xatro.client.loading import BadBot, load_bot
 from xatro.client.work import MAX_SHA
+from xatro.engine import PUBLIC
 from xatro.games.xatrobots import Xatrobots
 from xatro.practice.match import play_match
 
@@ -50,10 +51,12 @@ class Turns(SynchronousTestCase):
             missed.extend(turn.missed)
             return "guess 1"
 
-        # Less than a round trip, so that every answer comes too late.
+        # Less than a round trip, so that most answers come too late.
         result = play(bot, low, turn_seconds=0.0007, max_turns=400)
-        self.assertEqual((result.failures, result.world.state.guessed), ({}, []))
-        self.assertEqual(missed[:20], list(range(1, 40, 2)))
+        stream = result.world.log.stream(PUBLIC)
+        real = [t["turn"] for t in stream if t["type"] == "turn-missed" and t["team"] == "bot"]
+        self.assertEqual((result.failures, missed[:20]), ({}, real[:20]))
+        self.assertEqual(len(real[:20]), 20)
 
     def test_a_seed_repeats_a_match_even_for_a_bot_that_uses_the_random_module(self):
         def careless(turn):

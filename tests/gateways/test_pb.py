@@ -36,7 +36,7 @@ class StockClient(TestCase):
             self.assertEqual(refused.code, code, str(refused))
             self.assertNotRegex(str(refused), r"Traceback|\.py|[\x00-\x1f]|.{500}")
             return str(refused)
-        self.fail(f"{name}{args} gave {result!r}")
+        raise self.failureException(f"{name}{args} gave {result!r}")
 
     def test_the_example_takes_every_pylon(self):
         script = EXAMPLES / "stock_client.py"

@@ -1,13 +1,19 @@
 """Solving a piece of work: finding bytes whose SHA-1, after the nonce, beats a goal."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from hashlib import sha1
-from itertools import count
+from importlib import import_module
+from itertools import count, product
+from types import ModuleType
 from typing import Any
 
 MAX_SHA = 2**160 - 1
 
-_ENDINGS = [b"%03x" % number for number in range(4096)]
+_LETTERS = [bytes([letter]) for letter in b"abcdefghijklmnop"]
+_ENDINGS = list(map(b"".join, product(_LETTERS, repeat=3)))
+_SIEVE_BYTES = 48
 
 
 def read_work(work: Mapping[str, Any] | Sequence[Any]) -> tuple[bytes, int]:
@@ -21,18 +27,41 @@ def read_work(work: Mapping[str, Any] | Sequence[Any]) -> tuple[bytes, int]:
 
 
 def search(nonce: bytes, goal: int) -> Iterator[bytes | None]:
-    """Yield `None` after each millisecond or two of hashing, and at last the solution."""
+    """Yield `None` after each millisecond or so of hashing, and at last the solution.
+
+    The solution is the first in a fixed order, so it is the same with the `fast` extra.
+    """
     beaten = goal.to_bytes(20)
-    for block in count():
-        stem = b"%x-" % block
-        copy = sha1(nonce + stem).copy
-        for ending in _ENDINGS:
-            attempt = copy()
-            attempt.update(ending)
-            if attempt.digest() > beaten:
-                yield stem + ending
-                return
+    padding = b"-" * (-len(nonce) % 4)
+    for round in count():
+        stem = padding + b"%08x" % round
+        sieve = None
+        if round and len(nonce + stem) <= _SIEVE_BYTES and (lanes := _lanes()):
+            sieve = lanes.sieve(nonce + stem, goal)
+        for place, letter in enumerate(_LETTERS):
+            if sieve is not None and not sieve(place * len(_ENDINGS)):
+                continue
+            copy = sha1(nonce + stem + letter).copy
+            for ending in _ENDINGS:
+                attempt = copy()
+                attempt.update(ending)
+                if attempt.digest() > beaten:
+                    yield stem + letter + ending
+                    return
+            yield None
         yield None
+
+
+def _lanes() -> Any:
+    """The `fast` extra, if it is installed and has loaded."""
+    loading = _load_lanes()
+    return loading.result() if loading.done() and not loading.exception() else None
+
+
+@cache
+def _load_lanes() -> Future[ModuleType]:
+    """In a thread, because it takes seconds the first time, and only once work proves hard."""
+    return ThreadPoolExecutor(1).submit(import_module, "xatro.client.lanes")
 
 
 def solve(nonce: bytes, goal: int) -> bytes:

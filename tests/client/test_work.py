@@ -1,0 +1,42 @@
+from hashlib import sha1
+from importlib.util import find_spec
+from itertools import product
+from unittest import skipUnless
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from xatro.client import work
+
+
+def goal_for(hashes):
+    return work.read_work((b"", 10, 10 * hashes))[1]
+
+
+class Solving(SynchronousTestCase):
+    def test_a_solution_beats_the_goal_whatever_the_nonces_length(self):
+        for length in (0, 1, 24, 41, 100):
+            nonce, goal = b"n" * length, goal_for(3000)
+            self.assertGreater(int(sha1(nonce + work.solve(nonce, goal)).hexdigest(), 16), goal)
+
+    def test_work_with_no_solution_is_an_error(self):
+        self.assertRaises(ValueError, work.read_work, (b"n", 0, 100))
+
+
+@skipUnless(find_spec("numba"), "the fast extra is not installed")
+class Fast(SynchronousTestCase):
+    def setUp(self):
+        self.lanes = work._load_lanes().result()
+
+    def test_the_sieve_agrees_with_hashlib_to_the_bit(self):
+        for prefix in (b"", b"four", bytes(range(200, 248))):
+            endings = (b"c" + bytes(end) for end in product(b"abcdefghijklmnop", repeat=3))
+            best = max(int(sha1(prefix + ending).hexdigest(), 16) for ending in endings)
+            self.assertTrue(self.lanes.sieve(prefix, best - 1)(2 * 4096))
+            self.assertFalse(self.lanes.sieve(prefix, best + 2**128)(2 * 4096))
+
+    def test_it_finds_the_same_solutions(self):
+        nonces, goal = [b"%d" % n * n for n in range(1, 7)], goal_for(150_000)
+        fast = [work.solve(nonce, goal) for nonce in nonces]
+        self.assertTrue([solution for solution in fast if b"00000000" not in solution])
+        self.patch(work, "_lanes", lambda: None)
+        self.assertEqual([work.solve(nonce, goal) for nonce in nonces], fast)
