@@ -10,6 +10,7 @@ import xatro
 COMMANDS = {
     "games": "List the installed games and their built-in bots.",
     "rules": "Print a game's commands and settings.",
+    "new": "Write a working bot or game to start from.",
     "match": "Play one offline match between bots.",
     "play": "Play in the terminal, against people or bots.",
     "compare": "Say which of two bots is better, and how sure that is.",

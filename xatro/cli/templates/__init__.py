@@ -1,0 +1,1 @@
+"""What `xatro new` writes. In each file, `$name` and the like are filled in."""
