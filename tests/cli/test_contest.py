@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -42,7 +43,7 @@ class Organising(SynchronousTestCase):
         contest("finals", "christmas", "--set", "max_turns=4", "--knockout", 2)
         programs = []
         for team, target in [("red", "contest"), ("blue", "christmas")]:
-            self.assertIn(cards[team]["command"], page.read_text("utf-8"))
+            self.assertIn(cards[team]["command"], re.sub("<.*?>", "", page.read_text("utf-8")))
             line = cards[team]["command"].replace("contest bot.py", f"{target} random")
             token, *command = line.split()
             variables = dict([token.split("=")], XDG_DATA_HOME=str(folder))

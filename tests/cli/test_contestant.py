@@ -25,8 +25,9 @@ class Contestants(SynchronousTestCase):
         self.said, self.ended = io.StringIO(), {}
         self.write("a", WORKS)
         self.write("b", WORKS)
+        self.addCleanup(self.kill_server)
 
-    def tearDown(self):
+    def kill_server(self):
         with redirect_stderr(self.said):
             self.rig.kill()
 
@@ -65,8 +66,7 @@ class Contestants(SynchronousTestCase):
         self.join("a")
         self.join("b", "christmas")
         self.run_for(1)
-        with redirect_stderr(self.said):
-            self.rig.kill()
+        self.kill_server()
         self.run_for(700)
         self.hall.restart()
         self.assertEqual(self.finals(2), ["max-turns"] * 2)

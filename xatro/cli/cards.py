@@ -24,6 +24,7 @@ h2 {{ margin: 0; overflow-wrap: anywhere }}
 small {{ font-weight: normal }}
 p {{ margin: 2mm 0 }}
 code {{ display: block; padding: 2mm; background: #eee; font-size: 10pt; user-select: all }}
+code span {{ white-space: nowrap }}
 </style>
 {cards}
 </html>
@@ -84,7 +85,7 @@ def write_cards(
         _CARD.format(
             team=escape(team),
             display_name=escape(display_name),
-            command=escape(command),
+            command=" ".join(f"<span>{escape(word)}</span>" for word in command.split(" ")),
             variable=TOKEN_VARIABLE,
         )
         for team, display_name, _, command in rows

@@ -173,8 +173,7 @@ def status(data: Path) -> None:
 @data_option
 def standings(sheet: BinaryIO | None, number: int | None, data: Path) -> None:
     """Work the standings out from the journal. The server need not be running."""
-    ledger = _ledger(data, number)
-    report = results(ledger, ledger.table())
+    report = results(_ledger(data, number))
     if sheet is None:
         print_standings(report)
     else:

@@ -26,7 +26,7 @@ class Projector(BrowserCase):
         self.shows(page, "h1", "2 of 6 matches")
         self.shows(page, "tr:nth-child(2)", f"1red{MARKUP}")
         self.shows(page, "tr:has-text('gone')", "not connected")
-        self.shows(page, ".below", "red wins (crashed)")
+        self.shows(page, ".below", "red beat blue \N{MIDDLE DOT} crashed (KeyError)")
         self.shows(page, ".caption", "Replay of match")
         self.expect(page.locator(".board svg")).to_be_visible()
         self.assertNotIn("secret plan", page.content())

@@ -7,8 +7,7 @@ from xatro.host.contest.reports import results
 
 
 def from_the_journal(hall, number=None):
-    ledger = read_ledger(hall.rig.journal, number)
-    return results(ledger, ledger.table())
+    return results(read_ledger(hall.rig.journal, number))
 
 
 class Durability(Case):
@@ -86,6 +85,15 @@ class Durability(Case):
         hall.run(1)
         self.assertEqual((hall.stage, hall.records()["a"]), ("finished", (2, 0, 0)))
 
+    def test_a_damaged_contest_does_not_stop_the_server(self):
+        hall = Hall(self)
+        with hall.rig.journal._database as database:
+            database.execute("UPDATE contests SET event = 'nonsense'")
+        hall.players.clear()
+        hall.restart()
+        hall.do("enterTeams", [("x", "")])
+        self.assertEqual((hall.report()["contest"], list(hall.records())), (2, ["x"]))
+
     def test_a_closed_contest_stays_readable_when_the_next_begins(self):
         hall = Hall(self)
         hall.start_finals()
@@ -107,7 +115,7 @@ class Entering(Case):
         hall.rig.token("own")
         self.refused("bad-name", hall.do, "enterTeams", [("c", ""), ("no good", "")])
         self.refused("bad-arguments", hall.do, "enterTeams", [("c", ""), ("C", "")])
-        self.refused("contest-full", hall.do, "enterTeams", [(f"t{n}", "") for n in range(499)])
+        self.refused("contest-full", hall.do, "enterTeams", [(f"t{n}", "") for n in range(199)])
         hall.rig.journal.before_commit = disk_full
         self.refused("storage-failed", hall.do, "enterTeams", [("c", ""), ("own", "")])
         for _ in range(2):

@@ -263,4 +263,5 @@ def _missed(bout: Bout, team: str) -> bool:
     """Whether the team lost this match, or had no result in it, by not being there."""
     if bout.voided or bout.result is None or (bout.ranking and team in bout.ranking[0]):
         return False
-    return bout.result.outcome.reason == "absent" or team not in bout.result.teams
+    left = team in bout.failures and bout.failures[team].kind == "absent"
+    return left or bout.result.outcome.reason == "absent" or team not in bout.result.teams

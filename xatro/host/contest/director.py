@@ -12,20 +12,20 @@ Invariants:
 import random
 from functools import partial
 from importlib import import_module
+from math import inf
 from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from xatro.contest import Standing
 from xatro.engine import Refusal
 from xatro.host.contest import events
 from xatro.host.contest.finals import Bout, Finals
 from xatro.host.contest.ledger import Ledger, read_ledger
-from xatro.host.contest.presence import ANSWER_SECONDS, Asking, Presence
-from xatro.host.contest.reports import pairing, waiting_for
+from xatro.host.contest.presence import ANSWER_SECONDS, OUTAGE_RATE, Asking, Presence
+from xatro.host.contest.reports import Scoreboard, pairing, waiting_for
 from xatro.host.match import Match
-from xatro.journal import Result
+from xatro.journal import Damaged, Journal, Result
 
 if TYPE_CHECKING:
     from xatro.host.reception import Reception
@@ -36,20 +36,26 @@ TICK_SECONDS = 0.5
 SECOND_CHANCE_SECONDS = 10
 """How long a team has to take its seat, if it left the one before empty."""
 
-_REFIT_SECONDS = 2
+
+def _latest(journal: Journal) -> Ledger:
+    try:
+        return read_ledger(journal)
+    except Damaged as error:
+        _log.critical("The contest is set aside, as if closed: {why}", why=str(error))
+        return Ledger(journal.last_contest(), [events.ContestClosed()])
 
 
 class Director:
     def __init__(self, reception: "Reception") -> None:
         self.reception = reception
         self.host = reception.host
-        self.ledger = read_ledger(self.host.journal)
+        self.ledger = _latest(self.host.journal)
         self.presence = Presence()
+        self.scoreboard = Scoreboard()
         self._ticking: IDelayedCall | None = None
         self._advancing: IDelayedCall | None = None
         self._stopped = self._unsynced = False
-        self._next_wave = 0.0
-        self._fitted: tuple[Ledger, int, float, list[Standing]] | None = None
+        self._last_wave = -inf
         self.host.on_commit.append(self._committed)
         for bout in self.ledger.bouts.values():
             self.presence.seen.update(bout.result.teams if bout.result else ())
@@ -78,17 +84,6 @@ class Director:
             self.host.wrote(partial(self._settle, ledger, len(ledger.events)))
         self.host.journal.append_to_contest(self.ledger.number, event)
         self.ledger.apply(event)
-
-    def table(self, *, exact: bool = True) -> list[Standing]:
-        """The standings. Unless `exact`, they may be two seconds old during play."""
-        ledger, now = self.ledger, self.host.clock.seconds()
-        if self._fitted is not None and self._fitted[0] is ledger:
-            _, revision, at, table = self._fitted
-            recent = ledger.playing and not exact and now - at < _REFIT_SECONDS
-            if revision == ledger.revision or (recent and len(table) == len(ledger.teams)):
-                return table
-        self._fitted = ledger, ledger.revision, now, ledger.table()
-        return self._fitted[-1]
 
     def live(self, bout: Bout | None) -> Match | None:
         """The bout's match, unless it has ended."""
@@ -165,10 +160,12 @@ class Director:
             owed = ledger.finals.owed if ledger.finals else {}
             needed = [team for team in ledger.teams if team in ledger.playing or owed.get(team)]
             here = set(filter(self.is_here, ledger.teams))
-            self.presence.tick(TICK_SECONDS, ledger.terms.grace_seconds, needed, here)
+            seconds = TICK_SECONDS * (OUTAGE_RATE if self.host.storage_failing else 1)
+            self.presence.tick(seconds, ledger.terms.grace_seconds, needed, here)
             for bout in dict.fromkeys(ledger.playing.values()):
                 self._check_attendance(bout)
-            if ledger.finals is None and self.host.clock.seconds() >= self._next_wave:
+            rested = self.host.clock.seconds() - self._last_wave >= ledger.every_seconds
+            if ledger.finals is None and rested:
                 self._pair_on_ladder()
         self.advance()
 
@@ -209,7 +206,7 @@ class Director:
         random.shuffle(free)
         free.sort(key=lambda team: -ledger.history[team][-1].match if ledger.history[team] else 0)
         while len(free) > 1:
-            self._next_wave = self.host.clock.seconds() + ledger.every_seconds
+            self._last_wave = self.host.clock.seconds()
             team = free.pop()
             met = {rival: ledger.meetings[frozenset((team, rival))] for rival in reversed(free)}
             rival = min(met, key=met.__getitem__)
@@ -249,6 +246,8 @@ class Director:
         elif match and len(absent) == len(bout.teams):
             match.abort("abandoned")
         elif match and absent and self.is_here(bout.rival_of(absent[0])):
+            if match.world.state.started:  # The rules may end it with a reason of their own.
+                self.emit(events.BotFailed(bout.match, absent[0], "absent", "it left the match"))
             match.forfeit(absent[0], "absent")
 
     def _forfeit_fixtures(self, finals: Finals) -> None:

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from xatro.engine import IPhase
 
-MOST_TEAMS = 500
+MOST_TEAMS = 200
 MOST_ROUNDS = 100
-MOST_MATCHES = 250_000
+MOST_MATCHES = 100_000
 DETAIL_CHARACTERS = 4_000
 
 Name = Annotated[str, Meta(max_length=256)]

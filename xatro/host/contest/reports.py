@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
-from xatro.contest import Standing, Tie, champion
+from xatro.contest import Tie, champion
 from xatro.host.contest.finals import Bout, Finals
 from xatro.host.contest.ledger import Ledger
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 RESULTS_TOLD = 100
 RECENT_MATCHES = 12
 
+_WORK_PER_SECOND = 3_000
+"""The public's standings are a second older for each this many pairs of teams and matches."""
 _ROUNDS = {1: "final", 2: "semi-final", 4: "quarter-final"}
 _FAULTS = ("failed-to-load", "out-of-time", "too-many-commands")
 """The reasons for losing that say a bot is not working, though it has reported nothing."""
@@ -68,7 +70,7 @@ def describe(bout: Bout, *, details: bool = False) -> dict[str, Any]:
     }
 
 
-def results(ledger: Ledger, table: Sequence[Standing]) -> dict[str, Any]:
+def results(ledger: Ledger) -> dict[str, Any]:
     """All that follows from the journal alone."""
     finals = ledger.finals
     winner = champion(finals.ties) if finals and finals.ties else None
@@ -78,11 +80,33 @@ def results(ledger: Ledger, table: Sequence[Standing]) -> dict[str, Any]:
         "game": ledger.terms and ledger.terms.game,
         "display_names": dict(ledger.roster),
         "disqualified": sorted(ledger.disqualified),
-        "standings": to_builtins(list(table)),
+        "standings": to_builtins(ledger.table()),
         "progress": finals and _progress(finals),
         "knockout": [_round(finals, ties) for ties in finals.ties] if finals else [],
         "champion": None if winner in ledger.disqualified else winner,
     }
+
+
+class Scoreboard:
+    """Keeps `results`, which are slow to work out in a large contest, between requests."""
+
+    def __init__(self) -> None:
+        self._of: tuple[Ledger, int] | None = None
+        self._outline: object = None
+        self._good_until = 0.0
+        self._results: dict[str, Any] = {}
+
+    def read(self, ledger: Ledger, now: float, *, exact: bool) -> dict[str, Any]:
+        """Unless `exact`, they may be a little old while matches are being played."""
+        outline = ledger, ledger.stage, ledger.terms, len(ledger.roster), set(ledger.disqualified)
+        recent = ledger.playing and outline == self._outline and now < self._good_until
+        if self._of != (ledger, ledger.revision) and (exact or not recent):
+            self._of, self._outline = (ledger, ledger.revision), outline
+            self._good_until = now + max(
+                1, (len(ledger.roster) ** 2 + len(ledger.bouts)) / _WORK_PER_SECOND
+            )
+            self._results = results(ledger)
+        return self._results
 
 
 def overview(director: "Director", *, details: bool) -> dict[str, Any]:
@@ -90,7 +114,7 @@ def overview(director: "Director", *, details: bool) -> dict[str, Any]:
     ledger = director.ledger
     recent = [bout for bout in reversed(ledger.ended) if not bout.voided]
     return {
-        **results(ledger, director.table(exact=details)),
+        **director.scoreboard.read(ledger, director.host.clock.seconds(), exact=details),
         "teams": {team: _condition(director, team, details) for team in ledger.roster},
         "playing": [describe(bout) for bout in dict.fromkeys(ledger.playing.values())],
         "recent": [describe(bout) for bout in recent[:RECENT_MATCHES]],

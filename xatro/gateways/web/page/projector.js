@@ -76,13 +76,18 @@ function tie({ teams, points, winner, bye }) {
   return h("div", { className: "tie" }, teams.map(side));
 }
 
+function result({ teams, outcome, failures }) {
+  const [first = [], second = []] = outcome.ranking;
+  const said = second.length ? `${first} beat ${second}` : teams.join(first.length ? " drew with " : " v ");
+  const why = failures[second[0]]?.kind ?? outcome.reason;
+  return h("p", {}, said, h("span", { className: "faint" }, ` · ${words(why)}`));
+}
+
 function showBelow() {
   // Three rounds fit: the earliest that is undecided, and those after it.
   const rounds = contest.knockout.filter(({ ties }) => ties.length <= 4 || ties.some((t) => !t.winner));
   const column = ({ title, ties }) =>
     h("div", { className: ties.length > 4 ? "wide" : "" }, h("h2", {}, capitalised(title)), ties.map(tie));
-  const result = ({ teams, outcome }) =>
-    h("p", {}, h("span", { className: "faint" }, `${teams.join(" v ")}: `), outcomeWords(outcome));
   below.classList.toggle("bracket", rounds.length > 0);
   fill(below, rounds.length ? rounds.slice(0, 3).map(column) : contest.recent.slice(0, 5).map(result));
 }
