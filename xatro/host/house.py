@@ -15,13 +15,15 @@ from twisted.python.failure import Failure
 from xatro.engine import Refusal
 from xatro.host.host import Host
 from xatro.host.match import Match
-from xatro.host.names import HOUSE_PREFIX
+from xatro.host.names import HOUSE_PREFIX, ORGANISER_NAME
 from xatro.host.teams import Teams
 
 _log = Logger()
 
 DEMO_LABEL = "demo"
 DEMO_PAUSE_SECONDS = 3
+
+_TRUSTED = ("", ORGANISER_NAME)
 
 
 def _house_seats(match: Match) -> list[str]:
@@ -97,12 +99,16 @@ class House:
                 self._start_more()
 
     def _start_more(self) -> None:
-        while self._queue and not self._stopped:
-            match = self._queue[0]
+        places = self._host.limits.house_bots
+        for match in [] if self._stopped else list(self._queue):
             seats = [] if match.finished else _house_seats(match)
-            if self._children and len(self._children) + len(seats) > self._host.limits.house_bots:
+            creator = match.header.creator
+            own = sum(child.match.header.creator == creator for child in self._children)
+            if seats and own and own + len(seats) > places // 2 and creator not in _TRUSTED:
+                continue  # One team's matches must leave places for the other teams'.
+            if self._children and len(self._children) + len(seats) > places:
                 return
-            self._queue.popleft()
+            self._queue.remove(match)
             for team in seats:
                 self._start(match, team)
 
