@@ -113,6 +113,18 @@ class FullDisk(Storage):
         server.kill()
         self.assertEqual(listener.events, stored_events(server, match))
 
+    async def test_a_numbered_call_cannot_overtake_one_that_the_disk_refused(self):
+        _, mover, _, _ = await self.seated(*await lobbies(self, self.server.port, "red", "blue"))
+
+        def note(number):
+            return call(mover, "note", str(number), call_number=number)
+
+        with self.full_disk():
+            await self.assertFailure(note(1), Refused)
+        refused = await self.assertFailure(note(2), Refused)
+        self.assertRegex(str(refused), "^storage-failed: .*call 1")
+        self.assertEqual([await note(1), await note(2)], [None, None])
+
     async def test_a_join_may_be_tried_for_as_long_as_the_disk_is_full(self):
         (red,) = await lobbies(self, self.server.port, "red")
         match = await call(red, "create", "battleboard")

@@ -39,6 +39,11 @@ class Avatar:
             if type(number) is not int or not 0 <= number < 2**63:
                 reply(Refusal("bad-arguments", f"{CALL_NUMBER} must be an int from 0 below 2**63"))
                 return
+            if (lost := self._session.lost_call) is not None:
+                if number > lost:
+                    reply(Refusal("storage-failed", f"call {lost} was not stored; send it again"))
+                    return
+                self._session.lost_call = None if number == lost else lost
         if not self._attached:
             self.match.answer(reply, self._replaced())
         elif not self.match.perform(self.bot, name, args, kwargs, number, reply):
@@ -51,6 +56,11 @@ class Avatar:
         for call in waiting:
             if not self.match.perform(self.bot, *call):
                 self._park(call)
+
+    def lose(self, number: int) -> None:
+        """The commit of this numbered call failed."""
+        lost = self._session.lost_call
+        self._session.lost_call = number if lost is None else min(lost, number)
 
     def release(self) -> None:
         """The client let go of its reference; it may still be listening or waiting."""

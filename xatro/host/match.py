@@ -229,7 +229,10 @@ class Match:
         self._seatings -= Counter(event.team for event in undone if type(event) is TeamJoined)
         self.world.rewind(self.committed)
         self._origin = self.host.clock.seconds() - self.world.now
-        self._receipts = {k: v for k, v in self._receipts.items() if v[0] < self.committed}
+        for bot, number in [k for k, v in self._receipts.items() if v[0] >= self.committed]:
+            del self._receipts[bot, number]
+            if bot in self.avatars:
+                self.avatars[bot].lose(number)
         self.stop_alarm()
         if self.stored:
             self._set_alarm(_RETRY_SECONDS)

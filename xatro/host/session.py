@@ -28,6 +28,8 @@ class Session:
         self.avatars: set[Avatar] = set()
         self.watches: set[Subscription] = set()
         self.waiting_calls = self.waiting_reads = 0
+        self.lost_call: int | None = None
+        """The number of a call that could not be stored, which later ones must not overtake."""
         self.closed = False
 
     def close(self) -> None:
