@@ -1,6 +1,7 @@
 """Each guard on a connection: on a fake clock and network, then on real sockets."""
 
 import re
+from select import select
 
 from twisted.internet import endpoints, reactor
 from twisted.internet.address import IPv4Address
@@ -293,7 +294,6 @@ class RealSockets(TestCase):
             for _ in range(2):
                 written += await self.congest(server, client)
                 client.transport.resumeProducing()
-                # Now the socket has room, while older bytes still wait in the transport.
                 while len(client.data) < len(written) - 8:
                     written += (data := len(written).to_bytes(4, "big"))
                     server.write(data)
@@ -301,6 +301,18 @@ class RealSockets(TestCase):
             await self.until(lambda c=client, w=written: len(c.data) >= len(w))
             self.assertTrue(client.data == written)
             self.assertEqual((server.congested, server.reasons), (False, []))
+
+    async def test_new_bytes_wait_behind_the_transports_though_the_socket_has_room(self):
+        server, client = await self.connect()
+        written = await self.congest(server, client)
+        while not select([], [server.transport.getHandle()], [], 0)[1]:
+            select([client.transport.getHandle()], [], [], 1)
+            client.transport.doRead()
+        server.write(b"last")
+        server.outlet.flush()
+        client.transport.resumeProducing()
+        await self.until(lambda: len(client.data) > len(written) + 3)
+        self.assertTrue(client.data == written + b"last")
 
     async def test_a_turns_writes_leave_together(self):
         server, client = await self.connect()

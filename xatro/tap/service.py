@@ -92,6 +92,7 @@ class Server(Service):
         )
         self._stoppers.append(House(self._reactor, host, teams, self._address).stop)
         self._stoppers.append(reception.director.stop)
+        host.games()  # Importing them at a client's first call would hold up the others.
         host.start()
         self._stoppers += self._ways_in.start(reception, self._closing)
         for name in self._ports.keys() & {"pb", "local"}:
