@@ -29,7 +29,8 @@ def find_game(name: str) -> GameType:
     return game
 
 
-def _bots(game: GameType) -> dict[str, EntryPoint]:
+@cache
+def _bots(game: Any) -> dict[str, EntryPoint]:
     families = ["turns", game.name] if issubclass(game, TurnGame) else [game.name]
     return {
         name.partition(".")[2]: entry

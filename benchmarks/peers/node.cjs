@@ -112,8 +112,12 @@ async function period(tables, length) {
 const jobs = {
   async serve() {
     console.log(`port ${(await peer.serve()).address().port}.`);
-    // So that garbage is not counted as a match's memory.
-    if (global.gc) setInterval(global.gc, 500);
+    // Collect whenever the load pauses, so that garbage is not counted as a match's memory.
+    let since = performance.eventLoopUtilization();
+    setInterval(() => {
+      if (performance.eventLoopUtilization(since).utilization < 0.01) global.gc?.();
+      since = performance.eventLoopUtilization();
+    }, 400);
   },
 
   async moves() {

@@ -4,9 +4,11 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, repeat
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 import msgspec
+from msgspec import convert
 from msgspec.structs import astuple
 from zope.interface import Interface
 from zope.interface.interface import InterfaceClass
@@ -78,7 +80,9 @@ class Command:
         return f"{self.name}({parameters}) -> {result}"
 
     @cached_property
-    def _shape(self) -> type[msgspec.Struct]:
+    def _shape(self) -> Any:
+        if self.variadic:
+            return GenericAlias(list, self.hints[self.parameters[0].name])
         fields = [
             (p.name, self.hints[p.name], msgspec.NODEFAULT if p.default is p.empty else p.default)
             for p in self.parameters
@@ -90,9 +94,12 @@ class Command:
 
         A list is as good as a tuple, and a `str` as good as its UTF-8 `bytes`.
         """
-        if not kwargs and not self.variadic:
+        if not kwargs:
+            if not args and not self.parameters:
+                return ()
             try:
-                return astuple(msgspec.convert(args, self._shape, builtin_types=_BYTES))
+                checked: Any = convert(args, self._shape, builtin_types=_BYTES)
+                return checked if self.variadic else astuple(checked)
             except msgspec.ValidationError:
                 pass  # Going through them one by one finds the cause.
         return [self._convert(name, value) for name, value in self._bind(args, kwargs or {})]
@@ -132,7 +139,7 @@ class Command:
         if isinstance(value, str) and bare(hint) is bytes:
             value = value.encode(errors="replace")
         try:
-            return msgspec.convert(value, hint, builtin_types=_BYTES)
+            return convert(value, hint, builtin_types=_BYTES)
         except msgspec.ValidationError:
             cause = f"{name} must be {describe_type(hint)}, not {quoted(value)}"
             raise self._refusal(cause) from None

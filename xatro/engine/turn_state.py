@@ -40,8 +40,8 @@ class TurnState(State):
 
     def deadline(self) -> float | None:
         """When the mover's bank or the turn's own limit runs out, whichever is first."""
-        timers = self.timers
-        return min((timers[t] for t in (_BANK_TIMER, _TURN_TIMER) if t in timers), default=None)
+        bank, turn = self.timers.get(_BANK_TIMER), self.timers.get(_TURN_TIMER)
+        return bank if turn is None else turn if bank is None else min(bank, turn)
 
 
 class OrderSet(PublicEvent, frozen=True, tag="order-set"):

@@ -84,6 +84,8 @@ class TurnGame(Game[StateT, SettingsT]):
         """The first team after `team` in the order that is still in."""
         order, out = self.state.order, self.state.out
         place = order.index(team) + 1
+        if not out:
+            return order[place % len(order)]
         for other in order[place:] + order[:place]:
             if other not in out:
                 return other

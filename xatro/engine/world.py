@@ -29,6 +29,7 @@ from xatro.engine.settings import Settings
 from xatro.engine.viewers import Bot, Viewer
 
 _BYTES = (bytes,)
+_ATOMS = frozenset({type(None), bool, int, str})
 
 
 class World:
@@ -235,7 +236,7 @@ class World:
 
     def _answer(self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None) -> Any:
         reply = self.dispatch(name, args, kwargs)
-        return reply if reply is None else to_builtins(reply, builtin_types=_BYTES)
+        return reply if type(reply) in _ATOMS else to_builtins(reply, builtin_types=_BYTES)
 
     def _fire(self) -> None:
         timers = self.state.timers

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from os.path import basename, splitext
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,9 @@ class MatchResult(Struct):
 
 def team_names(bots: Sequence[BotSource]) -> list[str]:
     """A team is named after its bot's file or function."""
-    stems = [Path(bot).stem if isinstance(bot, str | Path) else bot.__name__ for bot in bots]
+    stems = [
+        splitext(basename(bot))[0] if isinstance(bot, str | Path) else bot.__name__ for bot in bots
+    ]
     return numbered([suggest_name(stem) for stem in stems])
 
 

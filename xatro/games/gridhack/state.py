@@ -92,5 +92,5 @@ class GridhackState(TurnState):
         return [self.announced, *(hacker.notes for hacker in self.hackers.values())]
 
     def deadline(self) -> float | None:
-        deadlines = (super().deadline(), self.timers.get(LIMIT_TIMER))
-        return min((due for due in deadlines if due is not None), default=None)
+        bank, limit = super().deadline(), self.timers.get(LIMIT_TIMER)
+        return bank if limit is None else limit if bank is None else min(bank, limit)
