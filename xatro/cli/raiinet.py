@@ -18,7 +18,8 @@ from xatro.games.raiinet.board import PLAYERS
 from xatro.games.raiinet.cards import CARDS, DEFAULT_HAND
 from xatro.games.raiinet.notation import read_hand, read_placement
 from xatro.games.raiinet.settings import RAIInetSettings
-from xatro.gateways.raiinet import HELP, Setup, SharedScreen, read_file
+from xatro.gateways.raiinet import HELP, Setup, SharedScreen
+from xatro.gateways.sequences import read_file
 
 _READ_CHARACTERS = 4_096
 """What is kept of one typed line: more than the game accepts, so a cut line is refused."""
