@@ -5,7 +5,10 @@ from unittest.mock import patch
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.processes import run, scratch
 from xatro.cli.raiinet import main
+
+LINKS = "V1 D4 V3 V2 D3 V4 D2 D1"
 
 
 class CommandTests(SynchronousTestCase):
@@ -40,3 +43,58 @@ class CommandTests(SynchronousTestCase):
     def test_a_sequence_is_bounded(self):
         self.typed("sequence " + self.file(f"sequence {self.file('')}\n" * 1100))
         self.assertEqual(self.errors.getvalue().count("may run 1,000 files"), 1)
+
+    def test_a_bad_flag_stops_the_start_and_names_its_cause(self):
+        for flags, cause in [
+            (["-link1", "absent.txt"], "cannot read 'absent.txt': No such file"),
+            (["-link2", "."], "cannot read '.'"),
+            (["-link1", self.file("")], "it lists no links"),
+            (["-link1", self.file("V1 D4\nV3 X2")], "'X2' on line 2 is not"),
+            (["-link1", self.file(LINKS + " " * 1_000_000)], "over the limit of 1,000,000 bytes"),
+            (["-link1", self.file(LINKS.replace("", "\0"))], "save it as UTF-8"),
+            (["-ability1", "LFDS"], "a hand has 5 cards"),
+            (["-ability2", "DDDSP"], "at most 2 of a kind"),
+        ]:
+            stop = self.assertRaises(SystemExit, self.typed, "", *flags)
+            self.assertEqual((stop.code, self.out.getvalue()), (2, ""))
+            self.assertIn(cause, self.errors.getvalue())
+
+    def test_each_player_has_their_own_flags(self):
+        flags = "-ability1", "bbcct", "-ability2", "FFDDP", "-link2", self.file(LINKS)
+        first, second = self.typed("abilities\nmove a down\nabilities", *flags).split("5: Trade")
+        self.assertIn("1: Brutal (unused)", first)
+        self.assertIn("A: V1 B: D4 C: V3 D: V2\nE: D3 F: V4 G: D2 H: D1\n1: Firewall", second)
+
+    def test_the_mover_is_shown_the_board_at_the_start_after_each_action_and_on_request(self):
+        out = self.typed("ability 1 a\nmove a up\n\nabilities\nmove a down\nboard\n")
+        hidden = ["a" if "a: ?" in drawn else "A" for drawn in out.split("Player 1:")[1:]]
+        self.assertEqual(hidden, ["A", "A", "a", "a"])
+        self.assertEqual((out.count("?"), out.count("wins")), (32, 0))
+
+    def test_a_sequence_goes_on_past_refusals_and_returns_to_the_prompt(self):
+        inner, huge = self.file("move A up"), self.file("move b down\n" * 100_000)
+        lines = ["move a up", "sequence absent.txt", f"sequence {huge}", "move a down"]
+        outer = self.file("\n".join([*lines, f"sequence '{inner}'", "move h down"]))
+        out = self.typed(f"sequence {outer}\nmove H up")
+        self.assertIn(".bcSSfg.\na..de..h\n", out)
+        self.assertIn("A..DE..H\n.BCSSFG.\n", out)
+        self.assertRegex(
+            self.errors.getvalue(),
+            "^.*line 1: a cannot move up.*\n.*line 2: cannot read.*\n.*line 3: .*over the limit.*$",
+        )
+
+    def test_quit_in_a_sequence_ends_the_game_with_no_winner(self):
+        out = self.typed("sequence " + self.file("quit\nmove a down") + "\nmove b down")
+        self.assertEqual((out.count("Player 1:"), out.count("wins")), (1, 0))
+
+    def test_the_installed_command_stops_at_a_win_and_names_the_winner(self):
+        folder = scratch(self)
+        (folder / "links").write_text("D1 D2 D3 D4 V1 V2 V3 V4")
+        moves = ["ability 1 A", "move h down", "move H up", "ability 2 B", "move h up"]
+        moves += ["move H down", *["move c down", "move H up", "move c down", "move H down"] * 4]
+        (folder / "moves").write_text("\n".join([*moves, "nonsense"]))
+        flags = "-ability1", "DDLFS", "-link1", "links", "-link2", "links"
+        done = run(folder, "raiinet", *flags, input="sequence moves\nnonsense\n")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertIn("Player 1:\nDownloaded: 4D, 0V", done.stdout)
+        self.assertTrue(done.stdout.endswith("H: ?\nPlayer 1 wins!\n"), done.stdout[-200:])

@@ -1,120 +1,158 @@
-from random import Random
+"""Setting up, lines of notation, the text display, and who sees what."""
 
-from tests.table import RulesTestCase, Table
+from tests.games.raiinet.positions import LINKS, Position, PositionTestCase, played
+from tests.table import Table
 from xatro.engine import PUBLIC
 from xatro.games.raiinet import RAIInet
-from xatro.games.raiinet.cards import CARDS
-from xatro.games.raiinet.samples import sample_call
 
-LINKS = "V1 D4 V3 V2 D3 V4 D2 D1"
+OPENING = """\
+Player 1:
+Downloaded: 0D, 0V
+Abilities: 5
+a: V1 b: D4 c: V3 d: V2
+e: D3 f: V4 g: D2 h: D1
+========
+abcSSfgh
+...de...
+........
+........
+........
+........
+...DE...
+ABCSSFGH
+========
+Player 2:
+Downloaded: 0D, 0V
+Abilities: 5
+A: ? B: ? C: ? D: ?
+E: ? F: ? G: ? H: ?"""
+
+LATER_FOR_BLUE = """\
+Player 1:
+Downloaded: 1D, 0V
+Abilities: 4
+a: ? b: ? c: V3 d: ?
+e: ? f: ? g: ? h: ?
+========
+.bcSSfgh
+a..de...
+........
+........
+........
+........
+...DE..H
+A.CSSFG.
+========
+Player 2:
+Downloaded: 0D, 0V
+Abilities: 4
+A: V1 B: D4 C: V3 D: V2
+E: D3 F: V4 G: D2 H: D1"""
 
 
-def game(red="LFDSP", blue="LFDSP", **squares):
-    table = Table(RAIInet)
-    table.play(f"setup {red} {LINKS}", f"setup {blue} {LINKS}")
-    for letter, square in squares.items():
-        table.state.links[letter].square = square
-    return table
+def dealt(table):
+    return " ".join(table.state.links[letter].value for letter in "abcdefgh")
 
 
-def after(*lines, hands=(), **squares):
-    table = game(*hands, **squares)
-    table.play(*lines)
-    return table.world.snapshot(PUBLIC)["links"]
+class SetUpTests(PositionTestCase):
+    def test_bare_setup_takes_the_default_hand_and_a_shuffle(self):
+        tables = [Table(RAIInet, seed=seed) for seed in range(60)]
+        for table in tables:
+            self.assertEqual(table.call("red", "legal"), ["setup"])
+            table.play("setup")
+            self.assertEqual(table.state.sides[1].hand, "LFDSP")
+            self.assertEqual(sorted(dealt(table).split()), sorted(LINKS.split()))
+        self.assertEqual({dealt(table)[:2] for table in tables}, set(LINKS.split()))
 
-
-class RulesTests(RulesTestCase):
-    def test_refusals(self):
-        for code, line in [
-            ("off-board", "move a up"),
-            ("own-link", "move a right"),
-            ("own-port", "move d up"),
-            ("wrong-owner", "move A up"),
-            ("wrong-owner", "ability 4 a"),
-            ("square-taken", "ability 2 0 3"),
-            ("no-such-card", "ability 8 a"),
+    def test_a_hand_and_a_placement_take_either_case_and_any_spacing(self):
+        for line, hand in [
+            ("setup ffddp v1d4 V3V2D3  V4\tD2 D1", "FFDDP"),
+            (f"SETUP {LINKS}", "LFDSP"),
         ]:
-            self.assertRefused(code, game(), "red", "play", line)
+            table = Table(RAIInet)
+            table.play(line)
+            self.assertEqual((table.state.sides[1].hand, dealt(table)), (hand, LINKS))
 
-    def test_edge_and_port(self):
-        self.assertEqual(after("move b down", b=(7, 1), B=None)["b"]["downloaded_by"], 1)
-        self.assertEqual(after("move b down", b=(6, 3), D=None)["b"]["downloaded_by"], 2)
+    def test_a_bad_choice_names_its_fault(self):
+        for code, words, fault in [
+            ("bad-hand", "LLLDS", "3 of Link boost"),
+            ("bad-hand", "LFDS", "'LFDS' has 4"),
+            ("bad-hand", "LFDSPB", "'LFDSPB' has 6"),
+            ("bad-hand", "LFDSX", "'X' is not a card"),
+            ("bad-placement", LINKS[:-3], "D1 is missing"),
+            ("bad-placement", f"{LINKS} V2", "V2 appears 2 times"),
+            ("bad-placement", LINKS.replace("V4", "V5"), "'V5' is not a link's value"),
+            ("bad-placement", LINKS.replace(" ", ","), "',' is not a link's value"),
+        ]:
+            self.assertIn(fault, self.assertLineRefused(code, Table(RAIInet), f"setup {words}"))
 
-    def test_battle_goes_to_the_stronger_and_a_tie_to_the_attacker(self):
-        self.assertEqual(after("move a down", B=(1, 0))["a"]["downloaded_by"], 2)
-        self.assertEqual(after("move a down", A=(1, 0))["A"]["downloaded_by"], 1)
-
-    def test_boost_jumps(self):
-        links = after("ability 1 a", "move a down", B=(1, 0))
-        self.assertEqual((list(links["a"]["square"]), links["B"]["value"]), ([2, 0], None))
-
-    def test_firewall_makes_the_owner_download_a_virus(self):
-        links = after("ability 2 6 0", "move a down", "move A up")
-        self.assertEqual(links["A"]["downloaded_by"], 2)
-
-    def test_scan_reveals_and_polarize_flips_in_secret(self):
-        self.assertIsNone(after("ability 5 A")["A"]["value"])
-        links = after("ability 5 A", "move a down", "move H up", "ability 4 A")
-        self.assertEqual(links["A"]["value"], "D1")
-
-    def test_brutal_wins(self):
-        links = after("ability 6 a", "move a down", hands=["BCTLL"], B=(1, 0))
-        self.assertEqual(links["B"]["downloaded_by"], 1)
-
-    def test_protected_stops_download(self):
-        table = game("BCTLL")
-        table.play("ability 7 a", "move a down")
-        self.assertRefused("link-protected", table, "blue", "play", "ability 3 a")
-
-    def test_trade_swaps_and_reveals(self):
-        links = after("ability 1 a", "move h down", "move H up", "ability 8 a", hands=["PTLLS"])
-        self.assertEqual((links["a"]["value"], links["A"]["value"]), ("V1", "D1"))
-
-    def test_a_fourth_download_by_card_ends_the_match(self):
-        for link, winner in [("B", "red"), ("A", "blue")]:
-            table = game()
-            table.state.sides[1].data = table.state.sides[1].viruses = 3
-            table.play(f"ability 3 {link}")
-            self.assertEqual(table.state.outcome.ranking[0], (winner,))
-
-    def test_a_side_without_links_is_skipped(self):
-        table = game(**dict.fromkeys("ABCDEFGH"))
-        table.play("move a down")
-        self.assertEqual(table.state.mover, "red")
-
-    def test_random_play_reaches_every_card(self):
-        played, random = set(), Random(1)
-        for seed in range(5):
-            table = Table(RAIInet, seed=seed, max_turns=20)
-            for team in table.state.teams:
-                table.play(*sample_call(table.state, team, random)[1])
-            while not table.state.outcome:
-                table.play(random.choice(table.call(table.state.mover, "legal")))
-            played |= {told["card"] for told in table.told(type="card-played")}
-        self.assertEqual(played, {card.name for card in CARDS.values()})
-
-    def test_one_card_a_turn_and_each_card_once(self):
-        table = game()
-        table.play("ability 4 A")
-        self.assertRefused("card-limit", table, "red", "play", "ability 1 a")
-        table.play("move a down", "move A up")
-        self.assertRefused("card-used", table, "red", "play", "ability 4 B")
-
-    def test_a_firewall_fires_before_the_battle(self):
-        table = game(a=(4, 0), A=(6, 0))
-        table.play("ability 2 5 0", "move a down", "move A up")
-        links = table.world.snapshot(PUBLIC)["links"]
-        self.assertEqual((links["A"]["downloaded_by"], links["a"]["value"]), (2, None))
-
-    def test_data_crosses_a_firewall_revealed(self):
-        link = after("ability 2 6 1", "move a down", "move B up")["B"]
-        self.assertEqual((link["value"], link["downloaded_by"]), ("D4", None))
-
-    def test_setup_is_checked_and_not_counted(self):
+    def test_it_comes_first_and_once_and_is_not_counted_as_a_turn(self):
         table = Table(RAIInet, max_turns=1)
-        self.assertRefused("bad-hand", table, "red", "play", "setup LLLDS")
-        self.assertRefused("not-set-up", table, "red", "play", "move a down")
+        self.assertLineRefused("not-set-up", table, "move a down")
+        self.assertLineRefused("not-set-up", table, "ability 1 a")
         table.play("setup", "setup")
-        self.assertIsNone(table.state.outcome)
+        self.assertLineRefused("already-set-up", table, "setup")
         table.play("move a down")
         self.assertEqual(table.state.outcome.reason, "max-turns")
+
+
+class LineTests(PositionTestCase):
+    def test_spaces_comments_and_the_case_of_words_do_not_matter(self):
+        table = played("", "  ", "# move b down", "  MOVE  a   Down \r\n")
+        self.assertEqual((table.at("ab"), table.state.mover), ([(1, 0), (0, 1)], "blue"))
+
+    def test_a_malformed_line_is_refused(self):
+        table = Position()
+        for line in (
+            *("move", "move a", "move a down now", "board now", "abilities 1", "quit now"),
+            *("ability", "ability a", "ability 1", "ability 1 a b", "ability 1 2 3"),
+            *("ability 2 a", "ability 2 3", "ability 2 3 4 5"),
+        ):
+            self.assertLineRefused("bad-arguments", table, line)
+        self.assertLineRefused("unknown-command", table, "pass")
+
+    def test_a_match_opens_no_file(self):
+        self.assertLineRefused("terminal-only", Position(), f"sequence {__file__}")
+
+    def test_abilities_lists_ones_own_hand_at_any_time(self):
+        table = played("ability 2 3 3", blue="BCTTL")
+        self.assertEqual(
+            table.play("abilities"),
+            "1: Link boost (unused)\n2: Firewall (used)\n3: Download (unused)\n"
+            "4: Scan (unused)\n5: Polarize (unused)",
+        )
+        self.assertEqual(
+            table.call("blue", "play", "abilities"),
+            "1: Brutal (unused)\n2: Protected (unused)\n3: Trade (unused)\n"
+            "4: Trade (unused)\n5: Link boost (unused)",
+        )
+
+
+class DisplayTests(PositionTestCase):
+    def test_the_opening(self):
+        self.assertEqual(Position().play("board"), OPENING)
+
+    def test_it_is_never_flipped_and_always_ones_own_in_or_out_of_turn(self):
+        table = played("ability 3 B", "move a down", "ability 4 c", "move H up")
+        self.assertEqual(table.call("blue", "play", "board"), LATER_FOR_BLUE)
+
+    def test_an_onlooker_sees_neither_sides_values(self):
+        text = RAIInet.display(Position().world.snapshot(PUBLIC))
+        self.assertEqual(text.count("?"), 16)
+
+    def test_a_played_card_and_its_target_are_public(self):
+        [told] = played("ability 5 b").told(type="card-played")
+        del told["cursor"], told["at"]
+        self.assertEqual(
+            told, {"type": "card-played", "team": "red", "card": "Polarize", "target": "b"}
+        )
+
+    def test_hidden_values_and_unused_cards_make_no_difference_to_others(self):
+        seen = []
+        for choice in f"PLFDS {LINKS}", "BBCTP D1 D2 D3 D4 V1 V2 V3 V4":
+            table = Table(RAIInet)
+            table.play(f"setup {choice}", f"setup {LINKS}")
+            table.play(f"ability {choice.index('P') + 1} a", "move a down")
+            blue = [table.call("blue", name) for name in ("view", "legal", "history")]
+            seen.append([*blue, table.world.snapshot(PUBLIC), table.told()])
+        self.assertEqual(*seen)

@@ -10,7 +10,7 @@ from xatro.games.raiinet.settings import RAIInetSettings
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _NUMBER = re.compile(r"-?[0-9]+")
-_PLACEMENT_TOKEN = re.compile(r"[VD][0-9]+|\S+", re.IGNORECASE)
+_PLACEMENT_TOKEN = re.compile(r"[VD][0-9]+|\w+|\S", re.IGNORECASE)
 
 _FORMS = {
     "move": ((2,), "move takes a link and a direction, as in: move a down"),
@@ -100,5 +100,5 @@ def _bad_placement(fault: str) -> Refusal:
     return Refusal(
         "bad-placement",
         f"{fault}; a placement lists V1 to V4 and D1 to D4 once each, "
-        "as in: V1 D4 V3 V2 D3 V4 D2 D1",
+        "with only spaces between, as in: V1 D4 V3 V2 D3 V4 D2 D1",
     )
