@@ -33,26 +33,33 @@ def status(view: View, team: str) -> str:
 
 def shell_lines(view: View) -> Iterator[str]:
     """The viewer's latest view and open prompt, if it is a living Hacker."""
-    if view["sight"] is not None and view["team"] in view["locations"]:
-        yield sight_text(view["sight"])
+    sight, here = view["sight"], view["locations"].get(view["team"])
+    if sight is not None and here is not None and view["outcome"] is None:
+        yield ("" if sight["location"] == here else "Before you moved: ") + sight_text(sight)
     if view["prompt"] is not None:
         yield view["prompt"]["question"]
+
+
+def _mark(view: View, team: str) -> str:
+    return "@" if team == view["team"] else str(view["teams"].index(team) + 1)
 
 
 def _map(view: View) -> Iterator[str]:
     grid = grid_of(view["rows"], view["columns"])
     marks = dict.fromkeys(view["holes"], "#") | dict.fromkeys(view["programs"], "*")
     for team, location in view["locations"].items():
-        marks[location] = "@" if team == view["team"] else str(view["teams"].index(team) + 1)
+        marks[location] = _mark(view, team)
     yield " " + "".join(f"{column:>3}" for column in grid.columns)
     for row in grid.rows:
         yield row + "".join(f"{marks.get(location, '.'):>3}" for location in grid.places[row])
+    if view["team"] in view["locations"]:
+        yield "Only the holes (#) and Programs (*) that you know of are marked."
     if view["programs"]:
         yield f"* {programs_text(view['programs'].items())}"
 
 
 def _hackers(view: View) -> Iterator[str]:
     for team in view["order"] or view["teams"]:
-        mark = "@" if team == view["team"] else view["teams"].index(team) + 1
+        mark = _mark(view, team) if team in view["locations"] else "-"
         held = [f"[{name}]" for name in view["held"][team]]
         yield " ".join(filter(None, [f"{mark} {team}", status(view, team), *held]))

@@ -26,7 +26,7 @@ def parse_line(line: str, *, asked: bool) -> Call:
         return "goto", [text]
     raise Refusal(
         "unknown-command",
-        f"{quoted(text)} is not a row, a column, a location, a Program, "
+        f"{quoted(text)} is not a row (B), a column (2), a location (B2), a Program, "
         "'stop', 'look', 'programs' or 'quit'",
     )
 
