@@ -32,6 +32,8 @@ class Desk(Protocol):
 
 
 class WebConnection(Guard):
+    gathers_writes = True
+
     def __init__(self, clock: IReactorTime, desk: Desk, http: Any) -> None:
         self.clock = clock
         self.open = False
@@ -107,6 +109,7 @@ class WebConnection(Guard):
         if self.sending:
             self._closing = True
             self._input.clear()
+            self.outlet.flush()
             self.transport.unregisterProducer()
             self.transport.loseConnection()
 
