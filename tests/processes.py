@@ -20,9 +20,10 @@ def scratch(test):
 
 
 def environment(folder, **more):
-    """Keeps tokens out of the user's own config folder, and the checkout off the path."""
+    """Keeps tokens and transcripts out of the user's own folders, and the checkout off the path."""
     kept = {k: v for k, v in os.environ.items() if k != "PYTHONPATH" and "XATRO_" not in k}
-    return {**kept, "XDG_CONFIG_HOME": str(folder / "config"), **more}
+    homes = {"XDG_CONFIG_HOME": str(folder / "config"), "XDG_DATA_HOME": str(folder / "data")}
+    return {**kept, **homes, **more}
 
 
 def run(folder, program, *arguments, input="", **variables):

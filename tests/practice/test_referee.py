@@ -13,8 +13,7 @@ from xatro.catalog import find_game
 from xatro.engine import derive_seed
 from xatro.practice.entrants import find_entrant
 from xatro.practice.isolation.messages import Limits
-from xatro.practice.match import team_names
-from xatro.practice.recorded import play_recorded
+from xatro.practice.match import play_match, team_names
 from xatro.practice.referee import Job, Rules, close_fork_server, referee
 
 
@@ -48,7 +47,7 @@ class RefereeTests(SynchronousTestCase):
             ("xatrobots", captain, captain),
         ]:
             with redirect_stdout(None):
-                here = play_recorded(find_game(game), bots, seed=5)
+                here = play_match(find_game(game), bots, seed=5)
             there = self.play(*bots, game=game, save=True)
             self.assertEqual((there.digest, there.failures), (here.world.log.digest(), {}), game)
 

@@ -12,8 +12,7 @@ from xatro.cli.options import game_argument, read_settings, seed_option, set_opt
 from xatro.client.transcript import Transcripts
 from xatro.engine import GameType
 from xatro.journal.saved import save_match
-from xatro.practice.match import MatchResult
-from xatro.practice.recorded import play_recorded
+from xatro.practice.match import MatchResult, play_match
 
 
 @click.command()
@@ -39,7 +38,7 @@ def match(
     settings = read_settings(game, assignments)
     transcripts = None if save is None else Transcripts(game.name)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = play_recorded(game, bots, seed=seed, settings=settings, transcripts=transcripts)
+        result = play_match(game, bots, seed=seed, settings=settings, transcripts=transcripts)
     report_failures(result)
     if as_json:
         facts = {"teams": result.teams, **result.outcome.plain(), "seed": seed}

@@ -1,6 +1,5 @@
 """One offline match between bots, which a seed repeats exactly."""
 
-import random
 from collections.abc import Callable, Mapping, Sequence
 from os.path import basename, splitext
 from pathlib import Path
@@ -9,9 +8,11 @@ from typing import Any
 from msgspec import Struct
 
 from xatro.client.failure import BotFailure
-from xatro.client.loading import load_bot
+from xatro.client.loading import is_built_in, load_bot
 from xatro.client.program import Play, Program, Stepped
-from xatro.engine import GameType, Outcome, World, derive_seed
+from xatro.client.transcript import Transcripts
+from xatro.client.wrapping import OwnRandom, load_seeded
+from xatro.engine import GameType, Outcome, Refusal, World, derive_seed, read_setting, rulebook
 from xatro.host.names import numbered, suggest_name
 from xatro.journal import Header
 from xatro.practice.simulation import Simulation
@@ -46,18 +47,23 @@ def play_match(
     *,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    transcripts: Transcripts | None = None,
 ) -> MatchResult:
-    """Play in this process. Raises `Refusal` for bad settings or a bot that cannot load."""
-    # For the bot that calls `random.choice` where it should call `turn.random.choice`.
-    random.seed(derive_seed(seed, "random module"))
-    plays = [load_bot(game, str(bot)) if isinstance(bot, str | Path) else bot for bot in bots]
-    return run_match(
-        game,
-        team_names(bots),
-        lambda seat, team, bot_seed: Program(plays[seat], team, bot_seed),
-        seed=seed,
-        settings=settings,
-    )
+    """Play in this process, as it would go with each bot in its own; fill `transcripts`.
+
+    Raises `Refusal` for bad settings or a bot that cannot load.
+    """
+
+    def start(seat: int, team: str, bot_seed: bytes) -> Stepped:
+        bot = bots[seat]
+        if isinstance(bot, str) and is_built_in(game, bot):
+            program: Stepped = Program(load_bot(game, bot), team, bot_seed)
+        else:
+            play = bot if callable(bot) else load_seeded(game, str(bot), bot_seed)
+            program = OwnRandom(Program(play, team, bot_seed), bot_seed)
+        return program if transcripts is None else transcripts.record(program, team, bot_seed)
+
+    return run_match(game, team_names(bots), start, seed=seed, settings=settings)
 
 
 def run_match(
@@ -70,6 +76,11 @@ def run_match(
     people: Sequence[str] = (),
 ) -> MatchResult:
     """Play between the programs that `start(seat, team, seed)` gives."""
+    if isinstance(game.seats, str):
+        try:
+            read_setting(rulebook(game).settings_type, f"{game.seats}={len(teams)}")
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"give a bot for each seat: {refusal.sentence}") from None
     programs = {
         team: start(seat, team, derive_seed(seed, f"seat {seat}"))
         for seat, team in enumerate(teams)
