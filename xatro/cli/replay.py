@@ -20,9 +20,10 @@ from xatro.journal import Damaged, DataFolder, SQLiteJournal, StorageError, load
 from xatro.journal.saved import load_match
 
 MOST_PICTURES = 20_000
-"""Past this many events, a file keeps every line of the feed but skips some pictures."""
-SPARE_EVENTS = 8_000
-"""Further viewpoints go into a file while all of them together have fewer events."""
+"""Further viewpoints go into a file while all together have fewer events than this.
+
+If the first alone has more, the file keeps every line of its feed but skips some pictures.
+"""
 
 _PAGE_EVENTS = 1_000
 
@@ -219,10 +220,10 @@ async def _export(facts: dict[str, Any], ask: Ask, name: str, at: int | None, pa
         raise Refusal("bad-file", f"cannot write {path}: check that its folder exists and is yours")
     lasts = {name: await _last(ask, name, at)}
     if at is None:
-        for other in _within(name, facts["viewers"]):
-            last = await _last(ask, other, None)
-            if sum(lasts.values()) + last < SPARE_EVENTS:
-                lasts[other] = last
+        for group in _within(name, facts["viewers"]):
+            more = {other: await _last(ask, other, None) for other in group}
+            if sum([*lasts.values(), *more.values()]) < MOST_PICTURES:
+                lasts |= more
     else:
         facts = facts | {"outcome": None}
     tracks = {viewer: Track() for viewer in lasts}
@@ -242,10 +243,12 @@ async def _export(facts: dict[str, Any], ask: Ask, name: str, at: int | None, pa
     _echo(f"Wrote {path}, which can be viewed as {', '.join(tracks)}.")
 
 
-def _within(name: str, viewers: list[str]) -> list[str]:
-    """The other viewpoints that show nothing more than this one does."""
-    if name == ORGANISER_NAME:
-        others = viewers
-    else:
-        others = [PUBLIC_NAME, *(other for other in viewers if other.startswith(f"{name}/"))]
-    return sorted((other for other in others if other != name), key=lambda other: "/" in other)
+def _within(name: str, viewers: list[str]) -> list[list[str]]:
+    """The viewpoints that show less than this one: the public's, the teams' and the bots'."""
+    within = [
+        other
+        for other in viewers
+        if other not in (name, PUBLIC_NAME) and name in (ORGANISER_NAME, other.partition("/")[0])
+    ]
+    teams, bots = ([other for other in within if ("/" in other) is bot] for bot in (False, True))
+    return [[] if name == PUBLIC_NAME else [PUBLIC_NAME], teams, bots]

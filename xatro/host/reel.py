@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
-from xatro.engine import ORGANISER, PUBLIC, Refusal, TurnGame, Viewer, World, quoted
+from xatro.engine import EVERYONE, ORGANISER, PUBLIC, Refusal, TurnGame, Viewer, World, quoted
 from xatro.engine.events import project
 from xatro.engine.lifecycle import NoteMade
 from xatro.host.names import ORGANISER_NAME
@@ -146,6 +146,9 @@ class Reel:
                 lines.append({"cursor": number, "at": at, "text": note.text, "note_by": note.name})
             at = log.times[place]
             if text := describe(project(log.events[place], viewer) | {"cursor": number, "at": at}):
+                told = log.audiences[place] or EVERYONE
+                if viewer.sees_all and told != EVERYONE and told not in text:
+                    text = f"To {told}: {text}"  # A private line may say only "you".
                 lines.append({"cursor": number, "at": at, "text": text})
             if after is None and len(lines) >= FEED_LINES:
                 del lines[FEED_LINES:]

@@ -6,7 +6,7 @@ from tests.gateways.web.client import WebRig
 from tests.guessing import Guessed, Guessing, GuessingSettings
 from tests.rig import disk_full
 from xatro.catalog import find_game
-from xatro.engine import ORGANISER, PUBLIC, World
+from xatro.engine import ORGANISER, PUBLIC, Viewer, World
 from xatro.engine.avatar import NOTE_LENGTH, NOTES_PER_TEAM
 from xatro.gateways.web.page_calls import SPECTATED_MATCHES
 from xatro.host.reel import FEED_LINES, Reel
@@ -40,6 +40,13 @@ class ReelTests(SynchronousTestCase):
             applied.clear()
             reel.frame(PUBLIC, cursor)
             self.assertLessEqual(len(applied), 128)
+
+    def test_one_who_sees_everything_is_shown_whom_a_private_line_was_for(self):
+        world = play_match(find_game("gridhack"), ["random", "strong"], seed=1).world
+        reel = Reel(world, len(world.log))
+        for viewer, start in [(ORGANISER, "To strong: You start"), (Viewer("strong"), "You start")]:
+            lines = [line["text"] for line in reel.frame(viewer, after=0)["feed"]]
+            self.assertEqual(sum(line.startswith(start) for line in lines), 1)
 
     def test_stepping_visits_each_moment_once_either_way(self):
         world = long_match(5)

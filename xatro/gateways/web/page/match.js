@@ -17,7 +17,8 @@ route(/^\/live$/, async (visit) => {
     if (inner && !theatre?.facts.outcome) return;
     if (inner && performance.now() < (endedAt ??= performance.now()) + RESULT_MILLISECONDS) return;
     const matches = await app.link.call("matches", null, true);
-    const next = matches.find(({ stage }) => stage === "playing");
+    const playing = matches.filter(({ stage }) => stage === "playing");
+    const next = playing.find(({ label }) => label !== "friendly") ?? playing[0];
     if (!next || visit.over) return;
     inner?.end();
     [inner, theatre, endedAt] = [new Visit(new URLSearchParams()), null, null];

@@ -186,7 +186,8 @@ class Theatre {
 
   feedLine({ cursor, at, text, note_by }, frame) {
     const className = `${note_by ? "note" : ""} ${at >= frame.at ? "fresh" : ""}`;
-    const time = h("button", { title: "Go to this moment", tabIndex: -1 }, clockWords(at));
+    const when = this.facts.turn_based ? String(cursor) : clockWords(at);
+    const time = h("button", { title: "Go to this moment", tabIndex: -1 }, when);
     time.onclick = () => this.go({ cursor });
     const author = note_by && h("b", {}, `Note by ${note_by}: `);
     return h("li", { className }, time, h("span", {}, author, text));
@@ -200,7 +201,8 @@ class Theatre {
     const { cursor, at } = this.frame;
     this.slider.max = this.last;
     if (!this.wanted) this.slider.value = cursor;
-    this.position.textContent = `${clockWords(at)} · ${cursor} / ${this.last}`;
+    const clock = this.facts.turn_based ? "Event" : `${clockWords(at)} ·`;
+    this.position.textContent = `${clock} ${cursor} / ${this.last}`;
     this.element.dataset.cursor = cursor;
     this.onChange();
     // Browsers limit how often the address may change.
