@@ -53,7 +53,7 @@ class TerminalTests(SynchronousTestCase):
         self.assertNotIn("-- ann sits", screen(Gridhack, ["ann", "random"], "1"))
 
     def test_a_view_and_its_question_are_shown_once(self):
-        shown = screen(Gridhack, ["ann", "random"], "1")
+        shown = screen(Gridhack, ["ann", "random"], "1", size="4x4")
         self.assertEqual(shown.count("Choose a row or column."), 2)
         self.assertEqual(sum(line.startswith("Your location is") for line in shown), 2)
 

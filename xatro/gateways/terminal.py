@@ -62,7 +62,7 @@ class Terminal:
                 self._show(_examples(prompt["legal"]))
                 self._had_choice = len(prompt["legal"]) > 1
             await self._take_line(bot, team.name, prompt["legal"], display)
-            if await bot.phase() != TURN:
+            if self._people > 1 and await bot.phase() != TURN:
                 cursor = await self._tell(bot, cursor)
             self._held = False
         if self._sitting in (team.name, None):
