@@ -13,6 +13,7 @@ from xatro.client import plain, recordings, transcript
 from xatro.client.program import Program
 from xatro.client.transcript import Recorder, Transcript, Transcripts
 from xatro.engine import Refusal
+from xatro.games.battleboard import BattleBoard
 from xatro.practice.match import run_match
 
 
@@ -57,6 +58,34 @@ class TranscriptTests(SynchronousTestCase):
             calls += [request.name for request in step.requests]
         self.assertIn("play", calls)
         self.assertEqual((program.done, program.failure), (True, None))
+
+    def test_long_legal_lines_that_do_not_change_are_stored_once(self):
+        def passer(turn):
+            seen.append(len(turn.legal))
+            turn.legal.clear()
+            return "pass"
+
+        def record(turns):
+            transcripts = Transcripts("battleboard")
+            run_match(
+                BattleBoard,
+                ["a", "b"],
+                lambda seat, team, seed: transcripts.record(
+                    Program(passer, team, seed), team, seed
+                ),
+                seed=1,
+                settings={"width": 50, "height": 50, "max_turns": turns},
+            )
+            return transcripts.by_team()["a"]
+
+        seen = []
+        short, long = record(2), record(20)
+        self.assertLess(len(long.stream), 2 * len(short.stream))
+        seen.clear()
+        program = Program(passer, long.team, long.seed)
+        for step in long.steps():
+            program.step(step.now, step.answers)
+        self.assertEqual(seen, [5_001] * 10)
 
     def test_it_keeps_refusals_and_the_failure(self):
         *_, last = recorded(lambda turn: "guess 31")[0].steps()

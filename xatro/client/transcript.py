@@ -4,6 +4,9 @@ A program is a function of its seed and its inputs, so a transcript runs it agai
 server and no rival. The steps are one zlib stream of plain values: `("given", now, answers)`
 before the bot sees them, `("asked", requests)` after, and at the end perhaps `("failed",
 fields)`, `("full",)` or `("closed",)`. A stream that is cut short reads as far as it goes.
+
+A turn's `legal` is `None` if it is the same as the last. A long one outruns zlib's window, and
+would be stored whole for every turn.
 """
 
 import io
@@ -65,12 +68,17 @@ class Transcript(Struct, frozen=True):
     def steps(self) -> Iterator[Step]:
         """Fresh copies each time, which a bot may change as it likes."""
         step: Step | None = None
+        legal: list[str] = []
         try:
             for kind, *fields in self._records():
                 if kind == "given":
                     if step is not None:
                         yield step
                     step = Step(float(fields[0]), plain.restore_answers(fields[1]))
+                    for _, prompt in step.answers:
+                        if _is_prompt(prompt):
+                            legal = legal if prompt["legal"] is None else prompt["legal"]
+                            prompt["legal"] = list(legal)
                 elif step is not None and kind == "asked":
                     step.requests = [Request(*request) for request in fields[0]]
                 elif step is not None and kind == "failed":
@@ -90,6 +98,11 @@ class Transcript(Struct, frozen=True):
             except plain.NotPlain:
                 if file.peek(1):
                     raise
+
+
+def _is_prompt(result: Any) -> bool:
+    """Whether this is what `waitForTurn` gives."""
+    return type(result) is dict and result.keys() == {"view", "legal", "events"}
 
 
 def _damaged(error: Exception) -> Refusal:
@@ -130,11 +143,13 @@ class Recorder(Wrapper):
         self._deflater = zlib.compressobj(3)
         self._written = 0
         self._recording = True
+        self._legal: list[str] = []
 
     def step(self, now: float, answers: Sequence[Answer]) -> list[Request]:
         if self.done or not self._recording:
             return super().step(now, answers)
-        self._write(("given", now, plain.flatten_answers(answers)), flush=self._live)
+        given = plain.flatten_answers([(id, self._abridged(result)) for id, result in answers])
+        self._write(("given", now, given), flush=self._live)
         requests = super().step(now, answers)
         self._write(("asked", plain.flatten_requests(requests)), flush=self._live)
         if self.failure is not None:
@@ -148,6 +163,13 @@ class Recorder(Wrapper):
         self._write(("closed",), flush=True)
         self._recording = False
         super().close()
+
+    def _abridged(self, result: Any) -> Any:
+        if _is_prompt(result):
+            if result["legal"] == self._legal:
+                return result | {"legal": None}
+            self._legal = list(result["legal"])
+        return result
 
     def _write(self, record: tuple[Any, ...], *, flush: bool) -> None:
         if not self._recording:
