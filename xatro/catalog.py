@@ -6,9 +6,10 @@ A bot's entry point is named `GAME.BOT`. One named `turns.BOT` plays every turn-
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from traceback import walk_tb
 from typing import Any
 
-from xatro.engine import GameType, Refusal, TurnGame, quoted
+from xatro.engine import BadGame, GameType, Refusal, TurnGame, quoted
 
 
 @cache
@@ -25,8 +26,31 @@ def find_game(name: str) -> GameType:
     if entry is None:
         known = ", ".join(game_names())
         raise Refusal("no-such-game", f"there is no game {quoted(name)}; the games are {known}")
-    game: GameType = entry.load()
+    game: GameType = _load(entry)
+    if getattr(game, "name", entry.name) != entry.name:
+        names = f"its entry point is {entry.name}, and its class has name = {game.name!r}"
+        raise BadGame(f"a game's two names must be the same: {names}")
     return game
+
+
+def _load(entry: EntryPoint) -> Any:
+    try:
+        return entry.load()
+    except Exception as error:  # A stranger's package can raise anything as it is imported.
+        package = entry.module.partition(".")[0]
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__", "").partition(".")[0] == package
+        ]
+        cause = f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError):
+            cause = f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+        elif places:
+            cause = f"{places[-1][0]}, line {places[-1][1]}: {cause}"
+        else:
+            cause += f"; install {entry.dist.name if entry.dist else 'it'} again, or uninstall it"
+        raise BadGame(f"{entry.name} cannot be loaded: {cause}") from error
 
 
 @cache
@@ -52,5 +76,5 @@ def find_bot(game: GameType, name: str) -> Callable[..., Any]:
         raise Refusal(
             "no-such-bot", f"{game.name} has no built-in bot {quoted(name)}; it has {known}"
         )
-    play: Callable[..., Any] = entry.load()
+    play: Callable[..., Any] = _load(entry)
     return play

@@ -36,7 +36,7 @@ def endpoint_for(reactor: Any, server: str) -> Any:
             return endpoints.clientFromString(reactor, server)
         parts = urlsplit(f"//127.0.0.1:{server}" if server.isdecimal() else f"//{server}")
         if not parts.hostname or parts.path:
-            raise ValueError("it is not HOST:PORT")
+            raise ValueError(f"it is not HOST:PORT, such as 127.0.0.1:{DEFAULT_PORT}")
         return endpoints.HostnameEndpoint(reactor, parts.hostname, parts.port or DEFAULT_PORT)
     except Exception as error:  # Each kind of endpoint fails in its own way.
         raise Refusal("bad-address", f"cannot use the server {quoted(server)}: {error}") from None

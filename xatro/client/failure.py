@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from xatro.client.avatar import Refused
 from xatro.client.tasks import ForeignWait
 from xatro.client.turn import BadLine, Turn
 
@@ -18,6 +19,7 @@ _NO_ASYNCIO = (
     "a bot cannot use asyncio or another event loop, because it also runs on a simulated "
     "clock; use team.gather, team.sleep, team.now, team.random and team.solve"
 )
+_OTHER_GAME = "If the bot is for another game, start afresh with `xatro new bot GAME FILE`."
 
 
 class BotFailure(Struct, frozen=True):
@@ -53,6 +55,8 @@ def explain(error: BaseException, file: str, turn: Turn | None = None) -> BotFai
     ]
     own = [frame.lineno for frame in frames if frame.filename == file]
     line = own[-1] if own else getattr(error, "lineno", None)
+    if isinstance(error, Refused) and error.code in ("team-full", "unknown-command"):
+        return BotFailure("crashed", f"Refused: {error}. {_OTHER_GAME}", file, line)
     if isinstance(error, ForeignWait) or any("asyncio" in Path(f.filename).parts for f in frames):
         message = _NO_ASYNCIO
     else:

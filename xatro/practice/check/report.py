@@ -74,7 +74,7 @@ class Report(Struct):
         lines = [
             f"{self.game} passed: {self.matches:,} match{'es' * (self.matches != 1)}, "
             f"{self.steps:,} steps, {self.redraws:,} redraws of its secrets.",
-            f"Endings: {endings}.",
+            f"Endings, with the teams' mishaps that the check stages: {endings}.",
         ]
         if self.unseen_events:
             lines.append(f"Never emitted, so not checked: {', '.join(self.unseen_events)}.")
