@@ -10,7 +10,7 @@ from xatro.games.gridhack.program import Flag
 from xatro.games.gridhack.programs import PROGRAMS
 
 _LEFT, _TOP, _BOARD, _PANEL, _WIDTH = 56, 104, 640, 730, 1280
-_WRAP = 52
+_WRAP = 42
 _PROGRAM = "#4ade9b"
 _HOLE = "\N{MULTIPLICATION SIGN}"
 _LEGEND = f"{_HOLE} hole; green box: Program; dashed: a Hacker was reported here"
@@ -23,7 +23,7 @@ def picture(view: View) -> str:
         max(_TOP + _BOARD + 48, bottom),
         svg.text(_LEFT, 46, headline(view)[:72], 26, font_weight="bold"),
         _Board(view).draw(),
-        svg.text(_LEFT, _TOP + _BOARD + 30, _LEGEND, 16, fill=svg.FAINT),
+        svg.text(_LEFT, _TOP + _BOARD + 30, _LEGEND, 20, fill=svg.FAINT),
         panel,
     )
 
@@ -73,7 +73,14 @@ class _Board:
             x, y = self.corner(location)
             yield _token(view, team, x + side / 2, y + side / 2, side * 0.38)
         for location, line in self.clicks():
-            yield _box(*self.corner(location), side, side, fill_opacity=0, data_line=line)
+            x, y = self.corner(location)
+            marked: dict[str, str | float] = {
+                "fill": svg.INK,
+                "fill_opacity": 0,
+                "stroke": svg.FAINT,
+                "stroke_width": 2,
+            }
+            yield _box(x + 2, y + 2, side - 4, side - 4, **marked, data_line=line)
 
     def cell(self, location: str, *, hole: bool) -> Iterator[str]:
         (x, y), side = self.corner(location), self.side
@@ -113,16 +120,16 @@ def _panel(view: View) -> tuple[list[svg.Content], float]:
         if team == view["mover"]:
             parts.append(_box(_PANEL - 6, y - 26, _WIDTH - _PANEL - 14, 36, fill=svg.GRID))
         parts += _token(view, team, _PANEL + 14, y - 8, 14)
-        parts.append(svg.text(_PANEL + 38, y, team, 20 if len(team) < 24 else 15, fill=ink))
+        parts.append(svg.text(_PANEL + 38, y, team, svg.fit(team, 480, 25), fill=ink))
         details = [status(view, team), *(f"[{name}]" for name in view["held"][team])]
         for line in wrap(" ".join(details).strip(), _WRAP, max_lines=4):
-            y += 26
-            parts.append(svg.text(_PANEL + 38, y, line, 16, fill=svg.FAINT))
-        y += 40
+            y += 30
+            parts.append(svg.text(_PANEL + 38, y, line, 20, fill=svg.FAINT))
+        y += 44
     for sentence in shell_lines(view):
         for line in wrap(sentence, _WRAP):
-            parts.append(svg.text(_PANEL, y, line, 18))
-            y += 26
+            parts.append(svg.text(_PANEL, y, line, 22))
+            y += 30
         y += 10
     for row in _buttons(view):
         x = _PANEL

@@ -15,6 +15,11 @@ from xatro.games.raiinet.text import announcement
 
 _CELL, _LEFT, _TOP, _PANEL_X = 72, 30, 50, 630
 _BADGES = {"boosted": "L", "brutal": "B", "protected": "C", "polarized": "P"}
+_LEGEND = (
+    "Circle: data. Diamond: virus. Dot: both sides know it.",
+    "L: link boost. B: brutal. C: protected. P: polarized.",
+)
+_HINT = "Click a link or a card, then a marked square."
 Shapes = Iterator[svg.Content]
 
 
@@ -26,7 +31,11 @@ def picture(view: View) -> str:
     ]
     moving = view["player"] and view["team"] == view["mover"] and not view["setting_up"]
     panels = [_panel(view, player) for player in LETTERS]
-    return svg.document(1080, 676, _board(view), links, panels, _clicks(view) if moving else None)
+    legend = [
+        svg.text(_PANEL_X, 647 + 20 * n, line, 15, fill=svg.FAINT) for n, line in enumerate(_LEGEND)
+    ]
+    clicks = _clicks(view) if moving else None
+    return svg.document(1080, 676, _board(view), links, panels, legend, clicks)
 
 
 def _centre(square: Square) -> tuple[float, float]:
@@ -73,7 +82,9 @@ def _link(x: float, y: float, letter: str, link: dict[str, Any]) -> Shapes:
     yield _label(x, y + 17, value or "?", 16)
     badges = "".join(badge for name, badge in _BADGES.items() if link[name])
     if badges:
-        yield svg.text(x - 35, y + 35, badges, 13, font_weight="bold")
+        width = 6 + 12 * len(badges)
+        yield svg.element("rect", x=x - 35, y=y + 17, width=width, height=18, rx=4, fill=svg.INK)
+        yield svg.text(x - 32, y + 31, badges, 15, fill=svg.PAPER, font_weight="bold")
     if link["revealed"] and link["square"]:
         yield svg.element("circle", cx=x + 28, cy=y - 28, r=4, fill=svg.INK)
 
@@ -117,9 +128,13 @@ def _panel(view: View, player: int) -> Shapes:
 
 def _clicks(view: View) -> Shapes:
     def spot(square: Square, **data: Any) -> svg.Markup:
-        outline = svg.INK if "data_line" in data else None
-        return _box(*_centre(square), _CELL - 6, fill="transparent", stroke=outline, **data)
+        style: dict[str, Any] = {"fill": "transparent"}
+        if "data_line" in data:
+            style = {"fill": svg.INK, "fill_opacity": 0.15, "stroke": svg.INK, "stroke_width": 3}
+        x, y = _centre(square)
+        return _box(x, y, _CELL - 4, **style, **data)
 
+    yield _label(_PANEL_X + 215, 36, _HINT, 17, svg.FAINT)
     player = view["player"]
     links = {letter: link for letter, link in view["links"].items() if link["square"]}
     own = {letter: link for letter, link in links.items() if link["player"] == player}
