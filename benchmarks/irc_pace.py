@@ -11,7 +11,7 @@ from statistics import median
 from types import SimpleNamespace
 from typing import Any
 
-from tests.gateways.ircd import CHANNEL, Ngircd, Plain, begin_game
+from tests.gateways.irc.ircd import CHANNEL, Ngircd, Plain, begin_game
 from tests.processes import Server, wait_until
 
 SIDE = 25

@@ -18,7 +18,7 @@ from xatro.games.raiinet.board import PLAYERS
 from xatro.games.raiinet.cards import CARDS, DEFAULT_HAND
 from xatro.games.raiinet.notation import read_hand, read_placement
 from xatro.games.raiinet.settings import RAIInetSettings
-from xatro.gateways.raiinet import HELP, Setup, SharedScreen
+from xatro.gateways.raiinet.screen import HELP, Setup, SharedScreen
 from xatro.gateways.sequences import read_file
 
 _READ_CHARACTERS = 4_096
@@ -52,7 +52,7 @@ def _line_taker(screen: SharedScreen, graphics: bool) -> Iterator[Callable[[str]
     if not graphics:
         yield screen.enter
         return
-    from xatro.gateways.raiinet_window import ScreenWindow
+    from xatro.gateways.raiinet.window import ScreenWindow
 
     with closing(ScreenWindow(screen)) as window:
         yield window.enter

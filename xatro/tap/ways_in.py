@@ -14,7 +14,7 @@ from twisted.logger import Logger
 
 from xatro.engine import quoted
 from xatro.gateways.battleboard import LineFactory, release_line_seats
-from xatro.gateways.chat_store import ChatStore
+from xatro.gateways.chat.store import ChatStore
 from xatro.host import Host
 from xatro.host.reception import Reception
 from xatro.journal import DataFolder
@@ -69,9 +69,9 @@ class WaysIn:
     def _start_irc(
         self, host: Host, store: ChatStore, endpoint: Any, channel: str, nick: str
     ) -> list[Stopper]:
-        from xatro.gateways.irc_client import IRCLink
-        from xatro.gateways.irc_gridhack import Chatroom
-        from xatro.gateways.irc_outbox import Outbox
+        from xatro.gateways.irc.client import IRCLink
+        from xatro.gateways.irc.gridhack import Chatroom
+        from xatro.gateways.irc.outbox import Outbox
 
         config = self._config
         outbox = Outbox(host.clock, config.irc_lines_per_second)
@@ -83,8 +83,8 @@ class WaysIn:
         return [link.stop, room.stop]
 
     def _start_discord(self, host: Host, store: ChatStore, token: str) -> list[Stopper]:
-        from xatro.gateways.discord_client import DiscordLink
-        from xatro.gateways.discord_race import Races
+        from xatro.gateways.discord.client import DiscordLink
+        from xatro.gateways.discord.race import Races
 
         link = DiscordLink(token)
         races = Races(host, store, link.send)

@@ -12,10 +12,10 @@ from itertools import count
 
 from xatro.engine import Refusal, make_settings
 from xatro.games.gridhack import Gridhack, GridhackSettings
-from xatro.gateways.chat import ChatGateway, Table, sentence
-from xatro.gateways.chat_store import ChatStore, Record, Seat
-from xatro.gateways.irc_config import config_text, read_config
-from xatro.gateways.irc_outbox import Outbox
+from xatro.gateways.chat.gateway import ChatGateway, Table, sentence
+from xatro.gateways.chat.store import ChatStore, Record, Seat
+from xatro.gateways.irc.config import config_text, read_config
+from xatro.gateways.irc.outbox import Outbox
 from xatro.host import Host
 from xatro.host.names import guest_team
 

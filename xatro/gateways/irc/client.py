@@ -13,7 +13,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.words.protocols import irc
 
-from xatro.gateways.irc_gridhack import Chatroom
+from xatro.gateways.irc.gridhack import Chatroom
 
 _log = Logger(namespace="xatro")
 

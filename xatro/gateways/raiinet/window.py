@@ -6,7 +6,7 @@ import threading
 import webbrowser
 
 from xatro.games.raiinet import RAIInet
-from xatro.gateways.raiinet import SharedScreen
+from xatro.gateways.raiinet.screen import SharedScreen
 from xatro.gateways.web.screen import Window
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.gateways.ircd import CHANNEL, Ii, Ngircd, Plain, begin_game, free_port, tool
+from tests.gateways.irc.ircd import CHANNEL, Ii, Ngircd, Plain, begin_game, free_port, tool
 from tests.processes import Server, scratch, wait_until
 
 OPTIONS = "--irc-channel", CHANNEL, "--irc-lines-per-second", 100

@@ -11,8 +11,8 @@ import aiohttp
 import discord
 from twisted.logger import Logger
 
-from xatro.gateways.discord_messages import Message, Person, Place, Post
-from xatro.gateways.discord_race import Races
+from xatro.gateways.discord.messages import Message, Person, Place, Post
+from xatro.gateways.discord.race import Races
 
 _log = Logger(namespace="xatro")
 

@@ -20,7 +20,7 @@ from msgspec.structs import replace
 from twisted.internet.interfaces import IDelayedCall
 
 from xatro.engine import EVERYONE, PAGE_EVENTS, PUBLIC, GameType, Refusal, Told, Viewer
-from xatro.gateways.chat_store import ChatStore, Record, Seat
+from xatro.gateways.chat.store import ChatStore, Record, Seat
 from xatro.host import Avatar, Host, Match, Reply, Session
 from xatro.host.host import storage_refusal
 from xatro.journal import StorageError

@@ -6,10 +6,10 @@ from typing import Any
 
 from xatro.engine import Refusal, Told, Viewer, rulebook
 from xatro.games.gridhack import Gridhack, renamed, sight_text
-from xatro.gateways.chat import Table, sentence, with_names
-from xatro.gateways.chat_store import Seat
-from xatro.gateways.irc_lobby import JOINING, Lobby, digest, listed
-from xatro.gateways.irc_outbox import Wire
+from xatro.gateways.chat.gateway import Table, sentence, with_names
+from xatro.gateways.chat.store import Seat
+from xatro.gateways.irc.lobby import JOINING, Lobby, digest, listed
+from xatro.gateways.irc.outbox import Wire
 from xatro.host import Match
 
 RECAP_EVENTS = 4_000

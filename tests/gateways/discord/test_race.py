@@ -5,9 +5,9 @@ import re
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.rig import Rig, disk_full
-from xatro.gateways.chat_store import ChatStore
-from xatro.gateways.discord_messages import Message, Person, Place
-from xatro.gateways.discord_race import Races
+from xatro.gateways.chat.store import ChatStore
+from xatro.gateways.discord.messages import Message, Person, Place
+from xatro.gateways.discord.race import Races
 
 ANN, BOB, CY, ROBOT = Person(1, "ann"), Person(2, "bob"), Person(3, "cy"), Person(4, "r", bot=True)
 ROOM, OTHER_ROOM = Place(10), Place(11)

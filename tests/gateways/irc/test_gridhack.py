@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.gateways.chatroom import CHANNEL, Network
+from tests.gateways.irc.chatroom import CHANNEL, Network
 from tests.rig import disk_full
 
 NICKS = "Ann", "Bob", "Cy"

@@ -6,10 +6,10 @@ from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
 from tests.rig import Rig
-from xatro.gateways.chat_store import ChatStore
-from xatro.gateways.irc_client import IRCLink
-from xatro.gateways.irc_gridhack import Chatroom
-from xatro.gateways.irc_outbox import Outbox
+from xatro.gateways.chat.store import ChatStore
+from xatro.gateways.irc.client import IRCLink
+from xatro.gateways.irc.gridhack import Chatroom
+from xatro.gateways.irc.outbox import Outbox
 
 CHANNEL = "#grid"
 

@@ -10,11 +10,11 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.processes import Server, run, scratch, wait_until
 
 if find_spec("discord") or os.environ.get("XATRO_TEST_REQUIRE_TOOLS"):
-    from tests.gateways.discord_standin import ANN, BOB, CHANNEL, TOKEN, Discord
+    from tests.gateways.discord.standin import ANN, BOB, CHANNEL, TOKEN, Discord
 else:
     Discord = None
 
-LAUNCHER = Path(__file__).with_name("discord_twistd.py")
+LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 class StandIn(SynchronousTestCase):

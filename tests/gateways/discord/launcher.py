@@ -1,4 +1,4 @@
-"""`discord_twistd.py PORT ARGUMENT...`: twistd, with a stand-in at that port for Discord.
+"""`launcher.py PORT ARGUMENT...`: twistd, with a stand-in at that port for Discord.
 
 It fixes the board too, and ends the process rather than let it reach beyond loopback.
 """

@@ -6,7 +6,7 @@ from typing import Any
 
 from xatro.engine import Refusal, make_settings, quoted, read_setting, rulebook
 from xatro.games.christmas import ChristmasRace
-from xatro.gateways.discord_messages import Message, Person
+from xatro.gateways.discord.messages import Message, Person
 
 _SWITCHES = ("ranked", "nodms", "portals", "hammers", "candies")
 _VALUES = ("size", "barriers", "start", "walls", "crossing", "sidejump", "max_turns", "preset")

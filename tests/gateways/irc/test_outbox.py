@@ -1,7 +1,7 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from xatro.gateways.irc_outbox import BURST_LINES, SPARE_LINES, WINDOW_BYTES, Outbox
+from xatro.gateways.irc.outbox import BURST_LINES, SPARE_LINES, WINDOW_BYTES, Outbox
 
 
 class Pacing(SynchronousTestCase):

@@ -1,0 +1,1 @@
+"""What the IRC and Discord gateways share."""

@@ -1,0 +1,1 @@
+"""The Christmas race on Discord."""

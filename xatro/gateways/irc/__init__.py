@@ -1,0 +1,1 @@
+"""Gridhack on IRC."""

@@ -1,0 +1,1 @@
+"""The `raiinet` command's shared screen."""
