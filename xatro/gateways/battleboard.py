@@ -116,7 +116,7 @@ class LinePlayer(LineSocket):
                 self.send([code if code == "already-joined" else f"error {code} {sentence}"])
                 if moving and seat is not None and seat.wording.mover == seat.team:
                     self.send(["your-move"])
-            self.answered()
+            self.carry_on()
 
         try:
             text = _decode(line)

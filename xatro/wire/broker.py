@@ -15,7 +15,7 @@ from twisted.spread import pb
 from xatro.engine import Refusal
 from xatro.wire.banana import LIST, Bounds, Decoder, Violation
 from xatro.wire.jelly import Unjellier, encode, integer, string, token, word
-from xatro.wire.outlet import Outlet
+from xatro.wire.outlet import Outlet, tune_socket
 
 ROOT = b"root"
 
@@ -84,9 +84,7 @@ class Broker(Protocol):
     def connectionMade(self) -> None:
         self.open = True
         self.outlet = Outlet(self.transport)
-        if hasattr(self.transport, "setTcpNoDelay") and hasattr(self.transport.getHost(), "port"):
-            self.transport.setTcpNoDelay(True)
-            self.transport.setTcpKeepAlive(True)
+        tune_socket(self.transport)
         if not self._is_client:
             self.write(token(1, LIST) + string(_DIALECT))
 

@@ -53,6 +53,8 @@ class Guard(Protocol):
     outlet: Outlet
     congested = False
     """Whether the transport's buffer is full, because the client is not reading."""
+    busy = False
+    """Set by a protocol that takes no message until it calls `carry_on`."""
     bursting = False
     """Whether so much has been written since its last slice that more should wait."""
     _unsent = _burst = 0
@@ -73,8 +75,10 @@ class Guard(Protocol):
 
     def dataReceived(self, data: bytes) -> None:
         self.feed(data)
-        if not self._paused:
+        if not self._paused and self._next_slice is None:
             self._take_slice()
+        else:
+            self._yield_turn(0)
 
     def write(self, data: bytes) -> None:
         if self.congested:
@@ -88,6 +92,10 @@ class Guard(Protocol):
                     self.bursting = True
                     self._yield_turn(0)
             self.outlet.write(data)
+
+    def carry_on(self) -> None:
+        self.busy = False
+        self._come_back()
 
     def pauseProducing(self) -> None:
         if not self.congested and self.open:
@@ -115,7 +123,7 @@ class Guard(Protocol):
         seconds = self.clock.seconds
         began = seconds()
         for _ in range(SLICE_MESSAGES):
-            if self.congested:
+            if self.congested or self.busy:
                 break
             try:
                 more = self.receive_one()
@@ -137,7 +145,7 @@ class Guard(Protocol):
         if not self._paused and self.open:
             self._paused = True
             self.transport.pauseProducing()
-        if not self.congested:
+        if not (self.congested or self.busy):
             self._come_back(rest)
 
     def _come_back(self, rest: float = 0) -> None:

@@ -15,6 +15,13 @@ _waiting: WeakKeyDictionary[Any, list["Outlet"]] = WeakKeyDictionary()
 """For each reactor, the outlets that hold something. One call flushes them all."""
 
 
+def tune_socket(transport: Any) -> None:
+    """Without TCP_NODELAY, an event followed by an answer waits 40 ms for an acknowledgement."""
+    if hasattr(transport, "setTcpNoDelay") and hasattr(transport.getPeer(), "port"):
+        transport.setTcpNoDelay(True)
+        transport.setTcpKeepAlive(True)
+
+
 class Outlet:
     """For anything but a plain socket, such as TLS, this only passes writes on."""
 

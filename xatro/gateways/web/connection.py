@@ -14,6 +14,7 @@ from wsproto.utilities import LocalProtocolError
 
 from xatro.host.reception import Connection
 from xatro.wire.guard import Guard
+from xatro.wire.outlet import tune_socket
 
 REQUEST_BYTES = 32_768
 """The most in one HTTP request. Other programs' cookies for the same host come with it."""
@@ -54,9 +55,7 @@ class WebConnection(Guard):
         super().connectionMade()
         self.peer = self.transport.getPeer()
         self.encrypted = ISSLTransport.providedBy(self.transport)
-        if hasattr(self.peer, "port") and hasattr(self.transport, "setTcpNoDelay"):
-            self.transport.setTcpNoDelay(True)
-            self.transport.setTcpKeepAlive(True)
+        tune_socket(self.transport)
         self._http.makeConnection(Pipe(self))
         self._desk.admit(self)
 
