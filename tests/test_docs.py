@@ -38,7 +38,7 @@ class Pages(SynchronousTestCase):
         reader = self.follow(TUTORIALS / "contest.md")
         for output in reader.wait_for_teams():
             self.assertIn("wins (cities-destroyed)", output)
-        self.assertEqual(self.column(reader.folder / "standings.csv", "team"), ["blue", "red"])
+        self.assertEqual(self.column(reader.folder / "standings.csv", "team"), ["foxes", "owls"])
         projector = f"http://127.0.0.1:{reader.server.web_port}/contest"
         with build_opener(ProxyHandler({})).open(projector, timeout=10) as page:
             self.assertEqual(page.status, 200)
@@ -47,6 +47,12 @@ class Pages(SynchronousTestCase):
         reader = self.follow(TUTORIALS / "game.md")
         standings = reader.folder / "results" / "standings.csv"
         self.assertEqual(self.column(standings, "failures"), ["0", "0", "0"])
+
+        # This game was installed after the server started.
+        joined = reader.attempt("xatro", "join", "tictactoe", "random")
+        self.assertRegex(
+            joined.stderr, r"\AError: the server has no game .* restart the server\n\Z"
+        )
 
         # The leak that the page invites its reader to make.
         rules = reader.folder / "duel" / "src" / "xatro_duel" / "game.py"

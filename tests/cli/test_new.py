@@ -6,6 +6,10 @@ from contextlib import chdir
 from importlib.metadata import EntryPoint
 
 from click.testing import CliRunner
+from twisted.internet.defer import Deferred
+from twisted.internet.error import ConnectionRefusedError
+from twisted.internet.testing import MemoryReactorClock
+from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.processes import scratch
@@ -14,6 +18,8 @@ from tests.test_docs import DOCS
 from xatro import catalog
 from xatro.catalog import find_game, game_names
 from xatro.cli import main
+from xatro.cli.remote import reach
+from xatro.engine import Refusal
 from xatro.practice.match import play_match
 
 
@@ -149,3 +155,13 @@ class FirstMistakes(InAFolder):
 
     def test_a_missing_rival(self):
         self.assertOneLine("give a bot for each seat", "match", "battleboard", "strong")
+
+    def test_a_server_that_is_still_starting_is_tried_again_for_a_while(self):
+        reactor = MemoryReactorClock()
+        reaching = Deferred.fromCoroutine(reach(reactor, "tcp:127.0.0.1:1", patience_seconds=3))
+        for _ in range(4):
+            self.assertNoResult(reaching)
+            factory = reactor.tcpClients.pop()[2]
+            factory.clientConnectionFailed(None, Failure(ConnectionRefusedError()))
+            reactor.advance(1)
+        self.assertEqual(self.failureResultOf(reaching, Refusal).value.code, "no-server")

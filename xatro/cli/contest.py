@@ -182,7 +182,9 @@ def standings(sheet: BinaryIO | None, number: int | None, data: Path) -> None:
 
 @contest.command()
 @click.argument("team", required=False)
-@click.option("--last", type=click.IntRange(1, 10_000), default=100, show_default=True)
+@click.option(
+    "--last", type=click.IntRange(1, 10_000), default=100, show_default=True, help="How many."
+)
 @click.option("--tracebacks", is_flag=True, help="Add each failure as its team reported it.")
 @data_option
 def matches(team: str | None, last: int, tracebacks: bool, data: Path) -> None:

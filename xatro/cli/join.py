@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from xatro.catalog import find_game
+from xatro.catalog import find_game, game_names
 from xatro.cli.contestant import CONTEST, Contestant, is_entered
 from xatro.cli.options import read_settings, set_option
 from xatro.cli.remote import reach, run
@@ -28,6 +28,9 @@ from xatro.engine import GameType, Outcome, Refusal, View
 from xatro.host.names import HOUSE_PREFIX, suggest_name
 from xatro.wire.broker import Remote
 
+_STARTING_SECONDS = 3
+"""Time for a server that was started just before this command to begin listening."""
+
 
 @click.command()
 @click.argument("target")
@@ -41,7 +44,7 @@ from xatro.wire.broker import Remote
     help="Or tls:HOST:PORT, with :trustRoots=DIR for a certificate of the organiser's own.",
 )
 @click.option("--team", envvar="XATRO_TEAM", help="Your team.  [default: the bot's name]")
-@click.option("--against", metavar="BOT", help="Supply a rival.")
+@click.option("--against", metavar="BOT", help="Open a match against this bot, and run it too.")
 @set_option
 @click.option("--child", is_flag=True, hidden=True, help="Stop when standard input closes.")
 def join(
@@ -69,6 +72,11 @@ def join(
             run(lambda reactor: player.play(reactor, target, against, assignments))
         except Unreachable as error:
             raise click.ClickException(f"lost the server at {server}: {error}") from None
+        except Refusal as refusal:
+            if refusal.code != "no-such-game" or target.lower() not in game_names():
+                raise
+            advice = "install it where the server runs, then restart the server"
+            raise Refusal(refusal.code, f"the server has no game {target}: {advice}") from None
 
 
 def _stop_with_parent() -> None:
@@ -112,7 +120,7 @@ class _Player:
         self, reactor: Any, target: str, against: str | None, assignments: Sequence[str]
     ) -> None:
         self._reactor = reactor
-        connection = await reach(reactor, self._server)
+        connection = await reach(reactor, self._server, _STARTING_SECONDS)
         plain = against is None and not assignments
         if target.lower() == CONTEST and not plain:
             raise Refusal("bad-arguments", "a contest picks rivals and settings; name a game")

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
 from xatro.client.connection import Connection, Unreachable, endpoint_for
@@ -14,6 +15,8 @@ from xatro.host.names import ORGANISER_NAME
 from xatro.journal import DataFolder
 
 T = TypeVar("T")
+
+_RETRY_SECONDS = 0.2
 
 
 def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
@@ -38,13 +41,18 @@ def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
     return result
 
 
-async def reach(reactor: Any, server: str) -> Connection:
+async def reach(reactor: Any, server: str, patience_seconds: float = 0) -> Connection:
     """A first connection, whose failure is the user's to mend."""
-    try:
-        return await Connection.to(reactor, endpoint_for(reactor, server))
-    except Unreachable as error:
-        advice = "start one with `twistd -n xatrobots`, or check --server"
-        raise Refusal("no-server", f"no xatro server at {server} ({error}): {advice}") from None
+    deadline = reactor.seconds() + patience_seconds
+    while True:
+        try:
+            return await Connection.to(reactor, endpoint_for(reactor, server))
+        except Unreachable as error:
+            if reactor.seconds() >= deadline:
+                advice = "start one with `twistd -n xatrobots`, or check --server"
+                why = f"no xatro server at {server} ({error}): {advice}"
+                raise Refusal("no-server", why) from None
+        await deferLater(reactor, _RETRY_SECONDS)
 
 
 def ask_as_organiser(data: Path, name: str, /, *args: Any, **kwargs: Any) -> Any:
