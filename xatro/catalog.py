@@ -53,9 +53,12 @@ def _load(entry: EntryPoint) -> Any:
         raise BadGame(f"{entry.name} cannot be loaded: {cause}") from error
 
 
+def _bots(game: GameType) -> dict[str, EntryPoint]:
+    return _bots_of("turns", game.name) if issubclass(game, TurnGame) else _bots_of(game.name)
+
+
 @cache
-def _bots(game: Any) -> dict[str, EntryPoint]:
-    families = ["turns", game.name] if issubclass(game, TurnGame) else [game.name]
+def _bots_of(*families: str) -> dict[str, EntryPoint]:
     return {
         name.partition(".")[2]: entry
         for family in families
