@@ -37,9 +37,12 @@ class Wording:
         self._world = world
         self._team = team
         self._names: dict[str, str] = {}
+        self._named: Sequence[str] = ()
 
     def lines(self, batch: list[Told]) -> list[str]:
-        self._names |= line_names(self._world.state.teams)
+        if (teams := tuple(self._world.state.teams)) != self._named:
+            self._names |= line_names(teams)
+            self._named = teams
         return [line for told in batch if not self.ended for line in self._word(told)]
 
     def history(self, batch: list[Told]) -> list[str]:
