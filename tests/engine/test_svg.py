@@ -26,6 +26,13 @@ class SvgTests(SynchronousTestCase):
         inner = (svg.element("b", "<") for _ in range(2))
         self.assertEqual(svg.element("g", None, [inner, "&"]), "<g><b>&lt;</b><b>&lt;</b>&amp;</g>")
 
+    def test_joined_content_is_escaped_once(self):
+        self.assertEqual(svg.element("g", svg.joined("<", svg.element("b"))), "<g>&lt;<b></b></g>")
+
+    def test_zero_is_written_alike_whichever_sign_came_first(self):
+        zeros = [svg.element("g", signed=zero) for zero in (-0.0, 0)]
+        self.assertEqual(zeros, ['<g signed="0"></g>'] * 2)
+
     def test_document_scales(self):
         root = ElementTree.fromstring(svg.document(640, 480.5))
         self.assertEqual(root.tag, "{http://www.w3.org/2000/svg}svg")

@@ -35,6 +35,8 @@ _COLOURS = [
 ]
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SHORT_CHARACTERS = 100
+_KEPT_ATTRIBUTES = 16_384
 
 
 class Markup(str):
@@ -51,16 +53,17 @@ def seat_colour(seat: int) -> str:
 
 def element(tag: str, *content: Content, **attributes: str | float | None) -> Markup:
     """One element. `stroke_width=2` is written `stroke-width="2"`; `None` is left out."""
-    written = "".join(
-        f' {name.strip("_").replace("_", "-")}="{_value(value)}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
-    return Markup(f"<{tag}{written}>{_inner(content)}</{tag}>")
+    written = "".join(map(_written, attributes.items()))
+    return Markup(f"<{tag}{written}>{_inner(content) if content else ''}</{tag}>")
 
 
 def text(x: float, y: float, words: str, size: float = 16, **attributes: str | float) -> Markup:
     return element("text", words, x=x, y=y, font_size=size, **{"fill": INK, **attributes})
+
+
+def joined(*content: Content) -> Markup:
+    """Several elements as one piece, which is quick to use again."""
+    return Markup(_inner(content))
 
 
 def fit(words: str, room: float, largest: float) -> float:
@@ -88,11 +91,26 @@ def _escape(words: str) -> str:
     return escape(words if words.isprintable() else _NOT_XML.sub("\ufffd", words))
 
 
-def _value(value: str | float) -> str:
-    return _escape(value) if isinstance(value, str) else f"{value:g}"
+class _Attributes(dict[tuple[str, str | float | None], str]):
+    """Short attributes as they are written. A picture has few that the last one had not."""
+
+    def __missing__(self, attribute: tuple[str, str | float | None]) -> str:
+        name, value = attribute
+        written = ""
+        if value is not None:
+            shown = _escape(value) if isinstance(value, str) else f"{value + 0:g}"  # Never -0.
+            written = f' {name.strip("_").replace("_", "-")}="{shown}"'
+        if len(written) <= _SHORT_CHARACTERS:
+            if len(self) >= _KEPT_ATTRIBUTES:
+                self.clear()
+            self[attribute] = written
+        return written
+
+
+_written = _Attributes().__getitem__
 
 
 def _inner(content: Content) -> str:
     if isinstance(content, str):
         return content if isinstance(content, Markup) else _escape(content)
-    return "".join(map(_inner, content or ()))
+    return "".join([part if type(part) is Markup else _inner(part) for part in content or ()])

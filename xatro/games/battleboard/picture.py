@@ -1,6 +1,7 @@
 """A BattleBoard view as SVG: a panel for each board, laid out to suit a wide screen."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil
 
 from xatro.engine import View, svg
@@ -84,17 +85,8 @@ def _panel(view: View, team: str, seat: int, width: int, height: int) -> Iterato
 
 
 def _board(view: View, team: str) -> Iterator[svg.Content]:
-    board, columns, rows = view["boards"][team], range(view["width"]), range(view["height"])
-    width, height = len(columns) * _CELL, len(rows) * _CELL
-    yield svg.element("rect", width=width, height=height, fill=_SEA)
-    lines = [f"M{x * _CELL} 0v{height}" for x in columns[1:]]
-    lines += [f"M0 {y * _CELL}h{width}" for y in rows[1:]]
-    yield svg.element("path", d="".join(lines), stroke=svg.GRID, stroke_width=1.5)
-    for x in columns:
-        yield svg.text((x + 0.5) * _CELL, -7, str(x), 14, fill=svg.FAINT, text_anchor="middle")
-    for y in rows:
-        yield svg.text(-9, (y + 0.62) * _CELL, str(y), 14, fill=svg.FAINT, text_anchor="end")
-
+    board = view["boards"][team]
+    yield _sea(view["width"], view["height"])
     places: dict[str, list[tuple[int, int]]] = {symbol: [] for symbol in _SYMBOLS}
     places[_CITY] = [(x * _CELL, y * _CELL) for x, y in board["cities"] or ()]
     for y, row in enumerate(board["marks"]):
@@ -106,9 +98,36 @@ def _board(view: View, team: str) -> Iterator[svg.Content]:
     if (bomb := view["last_bomb"]) and bomb["target"] == team:
         yield _cell(bomb["x"], bomb["y"], fill="none", stroke=svg.INK, stroke_width=3)
     if _is_my_turn(view) and team in view["targets"]:
-        for x in columns:
-            for y in rows:
-                yield _cell(x, y, fill=svg.INK, fill_opacity=0.04, data_line=f"move {team} {x} {y}")
+        yield _targets(team, view["width"], view["height"])
+
+
+@lru_cache(maxsize=16)
+def _sea(across: int, down: int) -> svg.Markup:
+    columns, rows = range(across), range(down)
+    width, height = across * _CELL, down * _CELL
+    lines = [f"M{x * _CELL} 0v{height}" for x in columns[1:]]
+    lines += [f"M0 {y * _CELL}h{width}" for y in rows[1:]]
+    return svg.joined(
+        svg.element("rect", width=width, height=height, fill=_SEA),
+        svg.element("path", d="".join(lines), stroke=svg.GRID, stroke_width=1.5),
+        (
+            svg.text((x + 0.5) * _CELL, -7, str(x), 14, fill=svg.FAINT, text_anchor="middle")
+            for x in columns
+        ),
+        (
+            svg.text(-9, (y + 0.62) * _CELL, str(y), 14, fill=svg.FAINT, text_anchor="end")
+            for y in rows
+        ),
+    )
+
+
+@lru_cache(maxsize=8)
+def _targets(team: str, across: int, down: int) -> svg.Markup:
+    return svg.joined(
+        _cell(x, y, fill=svg.INK, fill_opacity=0.04, data_line=f"move {team} {x} {y}")
+        for x in range(across)
+        for y in range(down)
+    )
 
 
 def _footer(view: View, width: float) -> Iterator[svg.Content]:

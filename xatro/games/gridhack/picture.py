@@ -1,6 +1,7 @@
 """A view as SVG: the Grid as the viewer knows it, beside the Hackers and the Shell."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from textwrap import wrap
 
 from xatro.engine import View, svg
@@ -28,12 +29,14 @@ def picture(view: View) -> str:
     )
 
 
+@lru_cache(maxsize=2_048)
 def _middle(x: float, y: float, words: str, size: float, fill: str) -> str:
     return svg.text(
         x, y + size * 0.35, words, size, fill=fill, text_anchor="middle", pointer_events="none"
     )
 
 
+@lru_cache(maxsize=4_096)
 def _box(x: float, y: float, width: float, height: float, **style: str | float | None) -> str:
     return svg.element("rect", x=x, y=y, width=width, height=height, rx=4, **style)
 

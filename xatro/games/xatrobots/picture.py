@@ -1,6 +1,7 @@
 """A view as SVG: the board, with the teams, the latest shots and a key beside it."""
 
 from collections import defaultdict
+from functools import cache
 from itertools import groupby
 from math import ceil, sqrt
 from typing import Any
@@ -38,7 +39,7 @@ def draw(view: View) -> str:
         at(left, 80, board.squares() if detailed else board.overview(scale), scale=scale),
         at(960, 80, _teams(view)),
         at(960, 455, _shots(view)),
-        at(960, 580, _key(view)),
+        at(960, 580, _key(detailed)),
     )
 
 
@@ -220,8 +221,9 @@ def _shots(view: View) -> svg.Content:
     ]
 
 
-def _key(view: View) -> svg.Content:
-    if max(view["columns"], view["rows"]) > MOST_DETAILED:
+@cache
+def _key(detailed: bool) -> svg.Content:
+    if not detailed:
         lines = ["A filled square is that team's pylon.", "A ring is a team and its bots there."]
         return [svg.text(4, 160 + 22 * n, line, 15, fill=svg.FAINT) for n, line in enumerate(lines)]
     uses = [

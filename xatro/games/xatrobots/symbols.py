@@ -1,5 +1,7 @@
 """The small drawings that the picture and its key are made of, each centred on (0, 0)."""
 
+from functools import lru_cache
+
 from xatro.engine import svg
 
 ENERGY = "#ffe45e"
@@ -12,15 +14,20 @@ _STROKES = {
     "portal": "M-6 7V-1a6 6 0 0 1 12 0V7ZM-2 7V0a2 2 0 0 1 4 0V7",
 }
 
+_kept = lru_cache(maxsize=1_024)
+"""One frame of a match is much like the last."""
+
 
 def at(x: float, y: float, *content: svg.Content, scale: float = 1) -> svg.Markup:
     return svg.element("g", *content, transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3f})")
 
 
+@_kept
 def box(x: float, y: float, width: float, height: float, fill: str, rx: float = 0) -> svg.Markup:
     return svg.element("rect", x=x, y=y, width=width, height=height, fill=fill, rx=rx)
 
 
+@_kept
 def centred(y: float, words: str, size: float, fill: str) -> svg.Markup:
     return svg.text(0, y, words, size, fill=fill, text_anchor="middle", font_weight="bold")
 
@@ -34,6 +41,7 @@ def bar(y: float, width: float, share: float) -> list[svg.Markup]:
     return [box(-width / 2, y, width, 4, svg.GRID), box(-width / 2, y, width * share, 4, colour)]
 
 
+@_kept
 def pylon(letter: str, colour: str, locks: int) -> svg.Content:
     """A tower with its team's letter, and its locks to the right."""
     shackle = svg.element(
@@ -45,16 +53,18 @@ def pylon(letter: str, colour: str, locks: int) -> svg.Content:
     else:
         padlocks = [at(27, 2, lock), svg.text(37, 10, str(locks), 17)]
     tower = svg.element("path", d="M0-21L11-10L16 17H-16L-11-10Z", fill=colour)
-    return [tower, centred(11, letter, 20, svg.PAPER), padlocks]
+    return svg.joined(tower, centred(11, letter, 20, svg.PAPER), padlocks)
 
 
+@_kept
 def block(use: str | None, colour: str, health: float) -> svg.Content:
     if use is None:
         return box(-11, -11, 22, 22, "#4a5d7a", 3)
     damage = bar(12, 22, health) if health < 1 else None
-    return [box(-11, -11, 22, 22, colour, 3), icon(use, svg.PAPER), damage]
+    return svg.joined(box(-11, -11, 22, 22, colour, 3), icon(use, svg.PAPER), damage)
 
 
+@_kept
 def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> svg.Content:
     """A disc, with its energy at the top left, its tool at the top right and its health below."""
     parts: list[svg.Content] = [
@@ -67,9 +77,10 @@ def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> sv
         parts.append(at(-16, -12, spark, centred(4.5, str(energy), 12, svg.PAPER)))
     if tool:
         parts.append(at(17, -11, svg.element("circle", r=10, fill=svg.INK), icon(tool, svg.PAPER)))
-    return parts
+    return svg.joined(parts)
 
 
+@_kept
 def beam(start: tuple[float, float], end: tuple[float, float, float], change: int) -> svg.Content:
     """An arc from a tool's holder to its target, which is ringed and marked with the change."""
     (x1, y1), (x2, y2, scale) = start, end
@@ -78,7 +89,7 @@ def beam(start: tuple[float, float], end: tuple[float, float, float], change: in
     arc = f"M{x1:.0f} {y1 - 14 * scale:.0f}Q{bend} {x2:.0f} {y2 - 20 * scale:.0f}"
     ring = svg.element("circle", r=19, fill="none", stroke=colour, stroke_width=3)
     tag = [box(-15, -38, 30, 18, colour, 9), centred(-24, f"{change:+}", 14, svg.PAPER)]
-    return [
+    return svg.joined(
         svg.element("path", d=arc, fill="none", stroke=colour, stroke_width=3),
         at(x2, y2, ring, tag, scale=scale),
-    ]
+    )

@@ -5,7 +5,9 @@ from the next, so a chunk lists each distinct tag once, and a picture as the tag
 """
 
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from xatro.gateways.web.assembly import FILE_SCRIPTS, assemble
@@ -23,7 +25,7 @@ class Track:
         self.cursors: list[int] = []
         self.times: list[float] = []
         self.feed: list[Line] = []
-        self._tags: dict[str, int] = {}
+        self._tags = _numbering()
         self._drawings: list[list[int] | str] = []
 
     def add(self, frame: Frame) -> None:
@@ -31,10 +33,7 @@ class Track:
         self.times.append(frame["at"])
         self.feed += frame["feed"]
         if "picture" in frame:
-            tags = self._tags
-            self._drawings.append(
-                [tags.setdefault(t, len(tags)) for t in frame["picture"].split("<")]
-            )
+            self._drawings.append(list(map(self._tags.__getitem__, frame["picture"].split("<"))))
         else:
             self._drawings.append(frame["text"])
         if len(self._drawings) == CHUNK_FRAMES:
@@ -43,7 +42,7 @@ class Track:
     def flush(self) -> None:
         if self._drawings:
             self.chunks.append(_block({"tags": list(self._tags), "drawings": self._drawings}))
-            self._tags, self._drawings = {}, []
+            self._tags, self._drawings = _numbering(), []
 
 
 def export(match: Mapping[str, Any], tracks: Mapping[str, Track]) -> bytes:
@@ -57,6 +56,10 @@ def export(match: Mapping[str, Any], tracks: Mapping[str, Track]) -> bytes:
         data[f"track-{number}"] = _block(index)
         data |= {f"track-{number}-{n}": chunk for n, chunk in enumerate(track.chunks)}
     return assemble(FILE_SCRIPTS, f"{match['title']}: {' v '.join(match['teams'])}", data)
+
+
+def _numbering() -> dict[str, int]:
+    return defaultdict(count().__next__)
 
 
 def _block(content: dict[str, Any]) -> str:
