@@ -4,10 +4,17 @@ Python literals are the format because they bring back tuples, bytes and 160-bit
 as they were, which JSON and MessagePack do not.
 """
 
-from ast import literal_eval
+import ast
 from typing import Any
 
 from xatro.engine import Refusal
+
+
+class _Floats(ast.NodeTransformer):
+    """`repr` writes `inf` and `nan` as names."""
+
+    def visit_Name(self, node: ast.Name) -> ast.Constant:
+        return ast.Constant(float(node.id))
 
 
 def write_receipt(result: Any) -> str:
@@ -17,5 +24,5 @@ def write_receipt(result: Any) -> str:
 
 
 def read_receipt(receipt: str) -> Any:
-    code, result = literal_eval(receipt)
+    code, result = ast.literal_eval(_Floats().visit(ast.parse(receipt, mode="eval")))
     return result if code is None else Refusal(code, result)
