@@ -4,6 +4,8 @@ It keeps a probability for where each Rival stands. What a Rival leaves behind s
 unseen holes are likely to be, and the hole counts in its view say how many there are.
 """
 
+from collections.abc import Iterable
+
 from xatro.client import Turn
 from xatro.games.gridhack.grid import AXES, Grid, coordinate, grid_of
 
@@ -23,8 +25,10 @@ class _Mind:
         """How likely Rivals are to have left each location, relative to the others."""
         self.holes: Odds = {}
         self.phantoms = False
+        self._crowds: Odds = {}
 
     def follow(self, turn: Turn) -> None:
+        self._crowds.clear()
         for told in turn.events:
             team = told.get("team", "")
             if told["type"] == "turn-announced" and team in self.rivals:
@@ -49,10 +53,12 @@ class _Mind:
             self.dug[at] += chance
 
     def _narrow(self, team: str, locations: tuple[str, ...], *, there: bool) -> None:
-        odds = {
-            at: chance + _SURPRISE if (at in locations) == there else 0.0
-            for at, chance in self.rivals[team].items()
-        }
+        before = self.rivals[team]
+        if there:
+            odds = dict.fromkeys(before, 0.0) | {at: before[at] + _SURPRISE for at in locations}
+        else:
+            odds = {at: chance + _SURPRISE for at, chance in before.items()}
+            odds |= dict.fromkeys(locations, 0.0)
         total = sum(odds.values())
         self.rivals[team] = {at: chance / total for at, chance in odds.items()}
 
@@ -72,10 +78,15 @@ class _Mind:
                 self._narrow(team, line, there=team in seen["rivals"])
         self.phantoms = False
 
-    def crowd(self, place: str, teams: list[str] | None = None) -> float:
+    def crowd(self, place: str) -> float:
         """How many Rivals to expect in a place."""
+        if place not in self._crowds:
+            self._crowds[place] = self.expect(place, self.rivals)
+        return self._crowds[place]
+
+    def expect(self, place: str, teams: Iterable[str]) -> float:
         locations = self.grid.places[place]
-        return sum(self.rivals[team][at] for team in teams or self.rivals for at in locations)
+        return sum(self.rivals[team][at] for team in teams for at in locations)
 
 
 def play(turn: Turn) -> str:
@@ -120,7 +131,7 @@ def _answer_worth(mind: _Mind, turn: Turn, line: str) -> float:
     words = line.split()
     match turn.view["prompt"]["program"]:
         case "SilverBullet":
-            return mind.crowd(words[1], words[:1])
+            return mind.expect(words[1], words[:1])
         case "SilverBulletII":
             return mind.crowd(line) - 9 * (here in mind.grid.places[line])
         case "SilverBulletIII":
