@@ -7,6 +7,7 @@ its value when clicked, and a shape with `data_after` shows only while that valu
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 PAPER = "#101722"
@@ -66,6 +67,7 @@ def joined(*content: Content) -> Markup:
     return Markup(_inner(content))
 
 
+@lru_cache(maxsize=1_024)
 def fit(words: str, room: float, largest: float) -> float:
     """A font size, up to `largest`, at which `words` are no wider than `room`, even in bold."""
     width = sum(

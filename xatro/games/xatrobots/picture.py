@@ -9,7 +9,7 @@ from typing import Any
 from xatro.engine import View, svg
 from xatro.games.xatrobots import symbols
 from xatro.games.xatrobots.board import MATERIALS, Square
-from xatro.games.xatrobots.symbols import at, box, centred
+from xatro.games.xatrobots.symbols import at, box, centred, placed
 from xatro.games.xatrobots.text import headline, letter, pylons_of, shot_words
 
 WIDTH, HEIGHT = 1280, 790
@@ -92,7 +92,7 @@ class _Board:
             return at(30, 32, symbols.pylon("?", svg.GRID, 0))
         pylon = self.pylons.get(square, {"team": None, "locks": self.settings["pylon_locks"]})
         team, colour = pylon["team"], _colour(self.view, pylon["team"])
-        tower = at(
+        tower = placed(
             30, 32, symbols.pylon(letter(self.view, team) if team else "", colour, pylon["locks"])
         )
         if team is None:
@@ -111,7 +111,7 @@ class _Board:
                 shape = symbols.block(made["use"], _colour(self.view, made["team"]), health)
             else:
                 shape = symbols.block(None, NOBODY, 1)
-            drawn.append(at(*places[name][:2], shape, scale=pitch / 27))
+            drawn.append(placed(*places[name][:2], shape, scale=pitch / 27))
         return drawn
 
     def _bots(self, square: Square, places: Places) -> svg.Content:
@@ -138,7 +138,7 @@ class _Board:
                 bot["equipment"],
             )
             caption = centred(33, name, svg.fit(name, 58, 11), svg.INK)
-            drawn.append(at(*places[id][:2], shape, caption, scale=pitch / 60))
+            drawn.append(placed(*places[id][:2], shape, caption, scale=pitch / 60))
         return drawn
 
     def overview(self, scale: float) -> svg.Content:

@@ -22,6 +22,10 @@ def at(x: float, y: float, *content: svg.Content, scale: float = 1) -> svg.Marku
     return svg.element("g", *content, transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3f})")
 
 
+placed = _kept(at)
+"""`at`, for content that is not a list."""
+
+
 @_kept
 def box(x: float, y: float, width: float, height: float, fill: str, rx: float = 0) -> svg.Markup:
     return svg.element("rect", x=x, y=y, width=width, height=height, fill=fill, rx=rx)
@@ -42,7 +46,7 @@ def bar(y: float, width: float, share: float) -> list[svg.Markup]:
 
 
 @_kept
-def pylon(letter: str, colour: str, locks: int) -> svg.Content:
+def pylon(letter: str, colour: str, locks: int) -> svg.Markup:
     """A tower with its team's letter, and its locks to the right."""
     shackle = svg.element(
         "path", d="M-3.5-2v-3a3.5 3.5 0 0 1 7 0v3", fill="none", stroke=svg.INK, stroke_width=2
@@ -57,7 +61,7 @@ def pylon(letter: str, colour: str, locks: int) -> svg.Content:
 
 
 @_kept
-def block(use: str | None, colour: str, health: float) -> svg.Content:
+def block(use: str | None, colour: str, health: float) -> svg.Markup:
     if use is None:
         return box(-11, -11, 22, 22, "#4a5d7a", 3)
     damage = bar(12, 22, health) if health < 1 else None
@@ -65,7 +69,7 @@ def block(use: str | None, colour: str, health: float) -> svg.Content:
 
 
 @_kept
-def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> svg.Content:
+def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> svg.Markup:
     """A disc, with its energy at the top left, its tool at the top right and its health below."""
     parts: list[svg.Content] = [
         svg.element("circle", r=16, fill=colour, stroke=svg.PAPER, stroke_width=2),
@@ -81,7 +85,7 @@ def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> sv
 
 
 @_kept
-def beam(start: tuple[float, float], end: tuple[float, float, float], change: int) -> svg.Content:
+def beam(start: tuple[float, float], end: tuple[float, float, float], change: int) -> svg.Markup:
     """An arc from a tool's holder to its target, which is ringed and marked with the change."""
     (x1, y1), (x2, y2, scale) = start, end
     colour = HARM if change < 0 else HEALTH
