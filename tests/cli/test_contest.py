@@ -62,7 +62,7 @@ class Organising(SynchronousTestCase):
         self.assertEqual(sorted(row["knockout"] for row in rows.values()), ["champion", "final"])
 
     def test_a_small_rehearsal(self):
-        script = Path(__file__).parents[2] / "benchmarks" / "rehearsal.py"
+        script = Path(__file__).resolve().parents[2] / "benchmarks" / "rehearsal.py"
         command = [sys.executable, script, "--teams", "5", "--broken", "1", "--grace", "5"]
         done = subprocess.run(command, cwd=scratch(self), capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)

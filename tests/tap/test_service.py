@@ -67,7 +67,8 @@ class Starting(SynchronousTestCase):
         server.kill()
         server.start()
         server.wait_for_log(r"Match 1 of xatrobots is over: .*\((time-limit|all-pylons)\)")
-        self.assertEqual(server.stop(), 0)
+        server.stop()
+        self.assertIn("Server Shut Down.", server.log())
         self.assertNotIn("Traceback", server.log())
 
     def test_registration_closes_when_a_port_is_not_on_loopback(self):

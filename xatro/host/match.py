@@ -284,10 +284,14 @@ class Match:
     def _wake(self, start: int) -> None:
         """Retry the waiting calls of each bot that was told of an event since `start`."""
         told = self.world.log.audiences[start:]
-        for avatar in tuple(self.avatars.values()):
-            if avatar.waiting and (
-                EVERYONE in told or avatar.bot.id in told or avatar.bot.team in told
-            ):
+        avatars = self.avatars
+        if EVERYONE in told or not all(map(avatars.__contains__, filter(None, told))):
+            woken = [a for a in avatars.values() if a.waiting and _is_told(a.bot, told)]
+        else:
+            # Bots' own events are most of a real-time match, and need no look at the others.
+            woken = [avatars[bot] for bot in dict.fromkeys(filter(None, told))]
+        for avatar in woken:
+            if avatar.waiting:
                 avatar.retry()
         if start >= self.host.limits.events_per_match and self.world.state.outcome is None:
             self.abort("too-long")
@@ -341,3 +345,7 @@ class Match:
             self._wake(first)
             self._due = world.next_due()
         return now
+
+
+def _is_told(bot: Bot, audiences: Sequence[str | None]) -> bool:
+    return EVERYONE in audiences or bot.id in audiences or bot.team in audiences

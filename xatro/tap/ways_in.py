@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from xatro.engine import quoted
-from xatro.gateways.battleboard import LineFactory, release_line_seats
+from xatro.gateways.battleboard.player import LineFactory, release_line_seats
 from xatro.gateways.chat.store import ChatStore
 from xatro.host import Host
 from xatro.host.reception import Reception

@@ -198,9 +198,14 @@ class MachineTests(SynchronousTestCase):
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         )
-        try:
-            run_state_machine_as_test(seed(1)(lambda: Match(reached)), settings=budget)
-        except AssertionError as error:
-            self.fail("\n".join([str(error), *getattr(error, "__notes__", ())]))
         events = {event.__struct_config__.tag for event in Xatrobots.events}
-        self.assertEqual({*BOOK.own, *events, "match-ended"} - reached, set())
+        wanted = {*BOOK.own, *events, "match-ended"}
+        # Hypothesis also draws on constants in whatever is imported, so one seed is not enough.
+        for number in range(1, 21):
+            try:
+                run_state_machine_as_test(seed(number)(lambda: Match(reached)), settings=budget)
+            except AssertionError as error:
+                self.fail("\n".join([str(error), *getattr(error, "__notes__", ())]))
+            if wanted <= reached:
+                break
+        self.assertEqual(wanted - reached, set())

@@ -203,7 +203,8 @@ class LiveTests(BrowserCase):
 
     def test_a_real_time_match_is_watched_live(self):
         page = self.open(f"{self.url}#/live")
-        command = ["join", "xatrobots", "random", "--against", "random"]
+        # A squad takes a pylon every few seconds, which is all that the public is told.
+        command = ["join", "xatrobots", "squad", "--against", "random"]
         start(self, self.server.folder, "xatro", *command, "--server", self.server.address)
         self.shows(page, "h1", "Xatrobots")
         self.shows(page, ".board svg", "bot:random")

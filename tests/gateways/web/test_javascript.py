@@ -12,7 +12,7 @@ from tests.gateways.web.browser import missing
 from tests.processes import WAIT_SECONDS, Server, environment, scratch, start
 from xatro.games.xatrobots.work import solves, work
 
-MANUAL = Path(__file__).parents[3] / "docs/json-protocol.md"
+MANUAL = Path(__file__).resolve().parents[3] / "docs/json-protocol.md"
 
 
 class JavaScriptTests(SynchronousTestCase):

@@ -8,12 +8,12 @@ from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from tests.gateways.lines import connect, serve
+from tests.gateways.battleboard.clients import connect, serve
 from tests.processes import Server
 from tests.rig import Rig, disk_full
 from tests.stock import call, lobbies, log_in
-from xatro.gateways.battleboard import EARLY_LEAVES, LineFactory, release_line_seats
-from xatro.gateways.battleboard_socket import JOIN_SECONDS
+from xatro.gateways.battleboard.player import EARLY_LEAVES, LineFactory, release_line_seats
+from xatro.gateways.battleboard.socket import JOIN_SECONDS
 from xatro.wire.guard import SLICE_MESSAGES, UNREAD_SECONDS
 
 

@@ -4,7 +4,7 @@ from itertools import product
 
 from twisted.trial.unittest import TestCase
 
-from tests.gateways.lines import connect, serve
+from tests.gateways.battleboard.clients import connect, serve
 
 
 class Transcripts:

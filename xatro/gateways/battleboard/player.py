@@ -9,8 +9,8 @@ from twisted.internet.protocol import ServerFactory
 
 from xatro.engine import PAGE_EVENTS, Refusal, Told, quoted
 from xatro.games.battleboard import BattleBoard, read_line, why_waiting
-from xatro.gateways.battleboard_socket import LineSocket
-from xatro.gateways.battleboard_wording import NAMESPACE, Wording, line_names, team_of
+from xatro.gateways.battleboard.socket import LineSocket
+from xatro.gateways.battleboard.wording import NAMESPACE, Wording, line_names, team_of
 from xatro.host import Avatar, Host, Listener, Match, Reply, Session
 from xatro.host.names import guest_name
 from xatro.host.reception import Reception

@@ -8,7 +8,7 @@ from twisted.protocols.basic import LineOnlyReceiver
 
 from tests.processes import scratch
 from tests.rig import FaultyJournal
-from xatro.gateways.battleboard import LineFactory
+from xatro.gateways.battleboard.player import LineFactory
 from xatro.host import Host, Limits
 from xatro.host.reception import Reception
 from xatro.host.teams import Teams

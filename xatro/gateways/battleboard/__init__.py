@@ -1,0 +1,1 @@
+"""BattleBoard's line protocol."""
