@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from hashlib import md5
 from hmac import compare_digest
-from typing import Any, ClassVar
+from typing import Any
 
 from twisted.cred.credentials import Anonymous
 from twisted.internet.interfaces import IAddress, ISSLTransport
@@ -16,6 +16,7 @@ from zope.interface import implementer
 from xatro.engine import IPhase, Refusal, Told, commands_of, unknown_command
 from xatro.host import Listener, Reply
 from xatro.host.reception import Reception
+from xatro.host.subscription import once_per_batch
 from xatro.wire.broker import ROOT, Remote
 from xatro.wire.guard import AFTER_LOGIN, GuardedBroker
 from xatro.wire.jelly import encode
@@ -90,21 +91,19 @@ class _Challenge(_LoginStep):
         return self.checkMD5Password(md5(password).digest())
 
 
+_as_arguments = once_per_batch(lambda batch: encode((batch,)))
+
+
 class _RemoteListener(Remote, Listener):
     """The only use that the server has for a client's reference."""
 
     broker: GuardedBroker
-    _latest: ClassVar[list[Any]] = [None, b""]
-    """The last batch and its encoding, since a match's listeners mostly get the same one."""
 
     def ready(self) -> bool:
         return not (self.broker.congested or self.broker.bursting)
 
     def events(self, batch: list[Told]) -> None:
-        latest = self._latest
-        if batch is not latest[0]:
-            latest[:] = batch, encode((batch,))
-        self.broker.push(self.address, "events", latest[1])
+        self.broker.push(self.address, "events", _as_arguments(batch))
 
 
 class PBConnection(GuardedBroker):

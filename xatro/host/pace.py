@@ -1,7 +1,7 @@
 """How long a commit waits for company."""
 
 BUSY_MATCHES = 8
-WAIT_SECONDS = 0.002
+WAIT_SECONDS = 0.001
 WINDOW_SECONDS = 0.05
 
 

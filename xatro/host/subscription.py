@@ -4,12 +4,14 @@ A subscription holds a cursor and no queue, so a listener that falls behind cost
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from xatro.engine import PAGE_EVENTS, Told, Viewer
 
 if TYPE_CHECKING:
     from xatro.host.match import Match
+
+T = TypeVar("T")
 
 _CONGESTED_SECONDS = 0.05
 
@@ -24,6 +26,19 @@ class Listener:
     def events(self, batch: list[Told]) -> None:
         """Other listeners may get the very same list, so leave it unchanged."""
         raise NotImplementedError
+
+
+def once_per_batch(encode: Callable[[list[Told]], T]) -> Callable[[list[Told]], T]:
+    """`encode`, remembering its last batch, since a match's listeners mostly get the same one."""
+    latest: list[Any] = [None, None]
+
+    def encoded(batch: list[Told]) -> T:
+        if batch is not latest[0]:
+            latest[:] = batch, encode(batch)
+        result: T = latest[1]
+        return result
+
+    return encoded
 
 
 class Subscription:

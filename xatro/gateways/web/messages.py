@@ -54,8 +54,11 @@ class JsonSocket:
         return not self.connection.congested
 
     def send(self, message: dict[str, Any]) -> None:
+        self.send_text(encode(message))
+
+    def send_text(self, text: str) -> None:
         if self.connection.sending:
-            self._socket.sendTextMessage(encode(message))
+            self._socket.sendTextMessage(text)
 
     def send_packed(self, packed: bytes) -> None:
         if self.connection.sending:
@@ -95,7 +98,12 @@ class JsonSocket:
     def _answer(self, id: Id | None, result: Any) -> None:
         if not isinstance(result, Refusal):
             try:
-                self.send({"id": id, "result": result})
+                # Encoding a bare string is many times quicker than encoding a dict of two.
+                if type(id) is int and (result is None or type(result) is str):
+                    word = "null" if result is None else encode(result)
+                    self.send_text(f'{{"id":{id},"result":{word}}}')
+                else:
+                    self.send({"id": id, "result": result})
                 return
             except (TypeError, ValueError) as error:
                 result = Refusal("game-bug", f"the answer cannot be sent: {error}")

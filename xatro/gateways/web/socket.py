@@ -13,23 +13,26 @@ from xatro.gateways.web.connection import WebConnection
 from xatro.gateways.web.interfaces import IEntrance, IPage
 from xatro.gateways.web.messages import Id, JsonSocket, Request
 from xatro.gateways.web.page_calls import PageCalls
-from xatro.gateways.web.shapes import LISTENER, result_converter
+from xatro.gateways.web.shapes import LISTENER, encode, result_converter
 from xatro.host import Avatar, Listener, Reply
 from xatro.host.lobby import Visitor
 from xatro.host.reception import Reception
+from xatro.host.subscription import once_per_batch
 from xatro.wire.guard import AFTER_LOGIN, REFERENCES
+
+_encode_batch = once_per_batch(encode)
 
 
 class _Listener(Listener):
     def __init__(self, socket: JsonSocket, id: Id) -> None:
         self._socket = socket
-        self._id = id
+        self._heading = f'{{"listener":{encode(id)},"events":'
 
     def ready(self) -> bool:
         return self._socket.ready
 
     def events(self, batch: list[Told]) -> None:
-        self._socket.send({"listener": self._id, "events": batch})
+        self._socket.send_text(f"{self._heading}{_encode_batch(batch)}}}")
 
 
 class ServerSocket(JsonSocket):
