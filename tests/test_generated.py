@@ -46,7 +46,7 @@ def playthrough(name):
 def command_line():
     def sections(command, names):
         name = " ".join(names)
-        context = click.Context(command, info_name=name, terminal_width=96, **main.context_settings)
+        context = click.Context(command, info_name=name, terminal_width=96, help_option_names=[])
         yield f"## {context.info_name}\n\n```text\n{command.get_help(context)}\n```"
         for name in command.list_commands(context) if isinstance(command, click.Group) else ():
             yield from sections(command.get_command(context, name), [*names, name])
