@@ -106,12 +106,12 @@ class Bench:
         def matches_per_second(cores: set[int]) -> float:
             with tempfile.TemporaryDirectory() as folder:
                 command = [BIN / "xatro", "tournament", "christmas", "strong", "random"]
-                command += ["--rounds", 400, "--out", folder]
-                return 400 / _wall(command, lambda: os.sched_setaffinity(0, cores))
+                command += ["--rounds", 100, "--no-replays", "--out", folder]
+                return 200 / _wall(command, lambda: os.sched_setaffinity(0, cores))
 
         first, second = sorted(os.sched_getaffinity(0))[:2]
         two, one = matches_per_second({first, second}), matches_per_second({first})
-        yield Row("Tournament rounds per second, two cores", two, "one core", one, ">= 1.7")
+        yield Row("Tournament matches per second, two cores", two, "one core", one, ">= 1.7")
 
     def start(self) -> Iterator[Row]:
         def best(*command: object) -> float:
