@@ -6,7 +6,7 @@ Nothing in this package touches Twisted, a file or a clock.
 from xatro.engine import svg
 from xatro.engine.avatar import OVER, Cursor, IAvatar, View
 from xatro.engine.chance import Chance, derive_seed
-from xatro.engine.commands import Call, Command, IPhase, commands_of, unknown_command
+from xatro.engine.commands import Call, Command, IPhase, check_call, commands_of, unknown_command
 from xatro.engine.events import BotEvent, Event, PublicEvent, TeamEvent, Told, events_in
 from xatro.engine.game import Game
 from xatro.engine.log import PAGE_EVENTS, Log
@@ -73,6 +73,7 @@ __all__ = [
     "Viewer",
     "World",
     "about",
+    "check_call",
     "commands_of",
     "derive_seed",
     "describe_settings",

@@ -164,6 +164,16 @@ def commands_of(interface: Any) -> dict[str, Command]:
     return commands
 
 
+def check_call(
+    interface: Any, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None
+) -> Sequence[Any]:
+    """The checked arguments of a call outside a match, or a refusal."""
+    offered = commands_of(interface)
+    if name not in offered:
+        raise unknown_command(name, offered)
+    return offered[name].check(args, kwargs)
+
+
 def unknown_command(name: str, offered: Mapping[str, object]) -> Refusal:
     return Refusal(
         "unknown-command",

@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 from twisted.spread.pb import IUsernameMD5Password
 from zope.interface import implementer
 
-from xatro.engine import IPhase, Refusal, Told, commands_of, unknown_command
+from xatro.engine import IPhase, Refusal, Told, check_call
 from xatro.host import Listener, Reply
 from xatro.host.reception import Reception
 from xatro.host.subscription import once_per_batch
@@ -44,11 +44,9 @@ class _LoginStep:
     def call(
         self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None, reply: Reply
     ) -> None:
-        offered = commands_of(self.interface)
         try:
-            if name not in offered:
-                raise unknown_command(name, offered)
-            getattr(self, name)(reply, *offered[name].check(args, kwargs))
+            checked = check_call(self.interface, name, args, kwargs)
+            getattr(self, name)(reply, *checked)
         except Refusal as refusal:
             reply(refusal)
 

@@ -16,13 +16,12 @@ from xatro.engine import (
     Told,
     TurnGame,
     Viewer,
-    commands_of,
+    check_call,
     derive_seed,
     make_settings,
     marked_fields,
     quoted,
     rulebook,
-    unknown_command,
 )
 from xatro.host.avatar import Avatar
 from xatro.host.contest.commands import Later, OrganiserCalls, PublicCalls, TeamCalls
@@ -57,11 +56,8 @@ class Visitor(PublicCalls):
     def call(
         self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None, reply: Reply
     ) -> None:
-        offered = commands_of(self.interface)
         try:
-            if name not in offered:
-                raise unknown_command(name, offered)
-            checked = offered[name].check(args, kwargs)
+            checked = check_call(self.interface, name, args, kwargs)
             if name in _ON_A_MATCH and self.host.archive.is_slow(checked[0]):
                 self._after_reading(checked[0], lambda: self.call(name, checked, None, reply))
                 return

@@ -7,7 +7,7 @@ its rivals are built-in bots, or teams that join it by its id.
 
 from typing import Any
 
-from xatro.engine import Refusal, TurnGame, commands_of, make_settings, rulebook
+from xatro.engine import Refusal, TurnGame, check_call, make_settings, rulebook
 from xatro.gateways.web.broadcast import Broadcast, Broadcasts
 from xatro.gateways.web.interfaces import IPage
 from xatro.gateways.web.messages import JsonSocket, Request
@@ -29,7 +29,7 @@ class PageCalls:
 
     def call(self, door: Visitor, request: Request, reply: Reply) -> None:
         try:
-            args = commands_of(IPage)[request.call].check(request.args, request.kwargs)
+            args = check_call(IPage, request.call, request.args, request.kwargs)
             result = getattr(self, request.call)(door, *args)
         except Refusal as refusal:
             result = refusal.with_traceback(None)
