@@ -62,7 +62,14 @@ class RefereeTests(SynchronousTestCase):
             self.assertLess(len(str(failure).encode()), 200_000)
 
     def test_small_delays_add_up_to_the_match_limit(self):
-        slow = self.bot("def play(turn):\n    sum(range(10**6))\n    return turn.legal[0]")
+        slow = self.bot("""
+            import time
+            def play(turn):
+                end = time.process_time() + 0.02
+                while time.process_time() < end:
+                    pass
+                return turn.legal[0]
+        """)
         played = self.play(slow, slow, game="christmas", match_seconds=0.05)
         self.assertEqual(played.outcome.reason, "out-of-time")
 
