@@ -101,27 +101,35 @@ def redraw(state: XatrobotsState, viewer: Viewer, random: Random) -> None:
     if sees_all(state, viewer):
         return
     settings = state.settings
+    # Where the settings make any look free, a bot's own square is no secret from it.
+    free = not min(
+        settings.status_cost, settings.look_cost, settings.pylon_cost, settings.miss_cost
+    )
+    in_sight = {robot.square for robot in state.robots.values() if free and viewer.knows(robot.id)}
+    board = [(x, y) for x in range(settings.columns) for y in range(settings.rows)]
+    unseen = [square for square in board if square not in in_sight]
     for robot in state.robots.values():
-        if robot.square is not None and not viewer.knows(robot.id):
-            state.place(robot, _any_square(state, random))
+        if robot.square is not None and robot.square not in in_sight and not viewer.knows(robot.id):
+            state.place(robot, random.choice(unseen))
             robot.health = random.randint(1, settings.bot_health)
             robot.nonce = f"{random.getrandbits(96):024x}"
             if robot.team != viewer.team:
                 robot.equipment = random.choice(["", "cannon", "repair kit"])
                 robot.charger, robot.units = ("busy", [robot.id]) if robot.units else ("ready", [])
-    for block in state.blocks.values():
-        block.health = random.randint(1, settings.material_health)
+    for (square, _), block in state.blocks.items():
+        if square not in in_sight:
+            block.health = random.randint(1, settings.material_health)
     state.shots.clear()
 
     # A captain that does a landing's work learns whether the pylon is held, but not by whom.
     landing = any(r.phase == CAPTAIN and viewer.knows(r.id) for r in state.robots.values())
     held = [square for square, pylon in state.pylons.items() if pylon.team]
+    held = [square for square in held if square not in in_sight]
     owners = [state.pylons[square].team for square in held]
-    board = [(x, y) for x in range(settings.columns) for y in range(settings.rows)]
-    for pylon in state.pylons.values():
-        pylon.team = None
+    for square in held:
+        state.pylons[square].team = None
     for square, team in zip(
-        random.sample(held if landing else board, len(held)), owners, strict=True
+        random.sample(held if landing else unseen, len(held)), owners, strict=True
     ):
         pylon = state.pylons[square] = state.pylon_at(square)
         pylon.team, pylon.locks = team, random.randint(1, settings.captured_locks)
