@@ -90,7 +90,7 @@ class Program:
             if self._main.done:
                 self.close()
         except (Exception, SystemExit) as error:
-            self._fail(error)
+            self.fail(error)
         self.wake_at = sleepers[0][0] if sleepers and not self.done else inf
         requests, self._requests = self._requests, []
         return requests
@@ -118,7 +118,8 @@ class Program:
         heapq.heappush(self._sleepers, (due, self._asked, waking))
         return waking
 
-    def _fail(self, error: BaseException) -> None:
+    def fail(self, error: BaseException) -> None:
+        """The bot raised `error`, which ends it. A subclass may look at the error first."""
         turn = self._turns.turn if self._turns else None
         if isinstance(error, BadLine):
             self.failure = explain_bad_line(error, self._play, turn)

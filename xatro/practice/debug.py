@@ -41,9 +41,9 @@ class Rerun(Program):
         requests = plain.flatten_requests(self.step(step.now, step.answers))
         return [Request(*request) for request in plain.unpack(plain.pack(requests))]
 
-    def _fail(self, error: BaseException) -> None:
+    def fail(self, error: BaseException) -> None:
         self.error = error
-        super()._fail(error)
+        super().fail(error)
 
 
 def turn_of(step: Step) -> int | None:

@@ -30,9 +30,9 @@ _exit = os._exit
 
 
 class _Program(Program):
-    def _fail(self, error: BaseException) -> None:
+    def fail(self, error: BaseException) -> None:
         _make_room()
-        super()._fail(error)
+        super().fail(error)
 
 
 def serve(link: int, output: int, stack: int) -> NoReturn:
