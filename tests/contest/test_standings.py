@@ -1,5 +1,3 @@
-import csv
-import io
 from math import log10
 from random import Random
 
@@ -7,13 +5,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from xatro.contest import (
     Record,
+    Tally,
     cross_table,
-    cross_table_rows,
-    csv_bytes,
     round_robin,
     score,
     standings,
-    standings_rows,
 )
 
 
@@ -55,6 +51,25 @@ class StandingsTests(SynchronousTestCase):
         self.assertEqual([row.team for row in table], teams)
         self.assertTrue(all(abs(row.rating) < 10_000 and row.margin < 1_000 for row in table))
 
+    def test_the_ratings_predict_each_teams_points_however_lopsided_the_results(self):
+        beaten = {("a", "b"): 50_000, ("b", "c"): 3, ("c", "b"): 1, ("c", "d"): 900, ("e", "d"): 1}
+        table = standings("abcde", [win(*pair) for pair, n in beaten.items() for _ in range(n)])
+        for row in table:
+            expected = 0
+            for rival in table:
+                met = beaten.get((row.team, rival.team), 0) + beaten.get((rival.team, row.team), 0)
+                met += (rival is not row) / 4  # The imaginary draw.
+                expected += met / (1 + 10 ** ((rival.rating - row.rating) / 400))
+            self.assertApproximates(expected, row.record.points + 0.5, 0.002)
+
+    def test_a_tally_can_take_a_result_back(self):
+        tally = Tally("abcd")
+        for ranking in win("a", "b"), [["c"], ["a", "d"]], win("b", "a"), win("a", "b"):
+            tally.add(ranking)
+        tally.add([["c"], ["a", "d"]], -1)
+        expected = standings("abc", [win("a", "b"), win("a", "b"), win("b", "a")])
+        self.assertEqual(tally.standings(unlisted="d"), expected)
+
     def test_equal_teams_share_a_place_and_idle_teams_come_last(self):
         table = standings("abcde", [win("b", "d"), win("c", "d"), [["b", "c"]]])
         places = [(row.place, row.team) for row in table]
@@ -88,31 +103,3 @@ class StandingsTests(SynchronousTestCase):
         ranking = [["a"], ["b", "c"]]
         self.assertEqual([score(team, ranking) for team in "abc"], [1, 0.25, 0.25])
         self.assertEqual(score("a", []), 0.5)
-
-
-def cells(rows):
-    return list(csv.reader(io.StringIO(csv_bytes(rows).decode("utf-8-sig"), newline="")))
-
-
-class SheetTests(SynchronousTestCase):
-    def test_a_formula_stays_text(self):
-        for text in ["=1+1", "+1", "-1", "@SUM(A1)", " =1+1", "\t1", "\r=1", "\uff1d1+1", '="a,b"']:
-            self.assertEqual(cells([[text]]), [[f"'{text}"]])
-
-    def test_numbers_and_other_text_are_unchanged(self):
-        row = [-12.5, None, "a=b", 'Zoë, "Z"\nand co']
-        self.assertEqual(cells([row]), [["-12.5", "", *row[2:]]])
-
-    def test_only_a_file_that_needs_it_has_a_byte_order_mark(self):
-        self.assertEqual(csv_bytes([["a"]]), b"a\r\n")
-        self.assertEqual(csv_bytes([["ë"]]), "\ufeffë\r\n".encode())
-
-    def test_names_stay_text_in_both_tables(self):
-        teams, results = ["-a", "b"], [win("-a", "b")]
-        head, best, _ = cells(standings_rows(standings(teams, results), name={"-a": "=1+1"}))
-        row = dict(zip(head, best, strict=True))
-        self.assertEqual((row["team"], row["name"], row["wins"]), ("'-a", "'=1+1", "1"))
-        self.assertEqual(
-            cells(cross_table_rows(cross_table(teams, results))),
-            [["team", "'-a", "b"], ["'-a", "", "1W 0D 0L"], ["b", "0W 0D 1L", ""]],
-        )

@@ -4,24 +4,18 @@
   the order of the results nor that of the teams changes any figure.
 - A draw is half a win for each side. A match of more than two teams is a result between
   each two of them, weighted so that it is worth one match to each team.
-- Each team is also given one imaginary draw, shared out among the others. That keeps an
-  unbeaten team's rating finite, and groups that have not met on one scale.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from importlib import import_module
 from itertools import combinations
-from math import log
 
 from msgspec import Struct
 
 Ranking = Sequence[Sequence[str]]
 """One match's result, as in `Outcome.ranking`: best first, and teams that tie share a group."""
-
-AVERAGE_RATING = 1500
-_ELO_POINTS = 400 / log(10)
-_STANDARD_ERRORS = 1.96
-_MOST_ITERATIONS = 10_000
 
 
 class Record(Struct, frozen=True):
@@ -58,32 +52,76 @@ class Standing(Struct, frozen=True):
         return "" if self.rating is None else f"{self.rating:.0f} ± {self.margin:.0f}"
 
 
+class Tally:
+    """Results as counts, for a caller that wants the standings after each of very many.
+
+    Adding a result and making the table both take the same time however many came before.
+    """
+
+    def __init__(self, teams: Iterable[str]) -> None:
+        names = sorted(set(teams), key=lambda team: (team.lower(), team))
+        self._rows = {team: row for row, team in enumerate(names)}
+        self._records = {team: [0, 0, 0] for team in names}
+        # Whole numbers for each size of match, so that no sum depends on its order.
+        self._half_points: defaultdict[int, list[list[int]]] = defaultdict(
+            lambda: [[0] * len(names) for _ in names]
+        )
+
+    def add(self, ranking: Ranking, times: int = 1) -> None:
+        """Count a result between the tally's teams. With `times` at -1, take one back."""
+        seats, rows = sum(map(len, ranking)), self._rows
+        if seats < 2:
+            return
+        for place, group in enumerate(ranking):
+            for team in group:
+                self._records[team][2 if place else len(group) > 1] += times
+        table = self._half_points[seats]
+        for better, worse, drawn in _duels(ranking):
+            table[rows[better]][rows[worse]] += times * (2 - drawn)
+            table[rows[worse]][rows[better]] += times * drawn
+
+    def standings(self, unlisted: Container[str] = ()) -> list[Standing]:
+        """Best first, then those that have not played, but for the `unlisted` among them."""
+        fitted = self._fit()
+        order = sorted(fitted, key=lambda team: -fitted[team][0])
+        order += [team for team in self._rows if team not in fitted and team not in unlisted]
+        table: list[Standing] = []
+        for place, team in enumerate(order, 1):
+            rating, margin = fitted.get(team, (None, None))
+            if table and table[-1].rating == rating:
+                place = table[-1].place
+            table.append(Standing(place, team, Record(*self._records[team]), rating, margin))
+        return table
+
+    def _fit(self) -> dict[str, tuple[float, float]]:
+        played = {team: row for team, row in self._rows.items() if any(self._records[team])}
+        if not played:
+            return {}
+        from xatro.contest.ratings import fit
+
+        return dict(zip(played, fit(self._half_points, list(played.values())), strict=True))
+
+
 def standings(teams: Iterable[str], results: Iterable[Ranking]) -> list[Standing]:
     """One row for each of `teams`, best first, with those that have not played at the end.
 
     Any other team is struck from the results, which is how to disqualify one. A result left
-    with fewer than two teams, as a void match's is, counts for nothing. The first call with
-    any result imports SciPy, which takes most of a second.
+    with fewer than two teams, as a void match's is, counts for nothing.
     """
-    names = sorted(set(teams), key=lambda team: (team.lower(), team))
-    counted = _counted(names, results)
-    tallies = {team: [0, 0, 0] for team in names}
-    for ranking, times in counted.items():
-        for place, group in enumerate(ranking):
-            for team in group:
-                tallies[team][2 if place else len(group) > 1] += times
-    fitted = _fit([team for team in names if any(tallies[team])], counted) if counted else {}
-    rows: list[Standing] = []
-    order = sorted(fitted, key=lambda team: -fitted[team][0])
-    for place, team in enumerate(order + [team for team in names if team not in fitted], 1):
-        rating, margin = fitted.get(team, (None, None))
-        shared = rows and rows[-1].rating == rating
-        rows.append(
-            Standing(
-                rows[-1].place if shared else place, team, Record(*tallies[team]), rating, margin
-            )
-        )
-    return rows
+    names = set(teams)
+    tally = Tally(names)
+    for ranking, times in _counted(names, results).items():
+        tally.add(ranking, times)
+    return tally.standings()
+
+
+def prepare_to_fit() -> None:
+    """Import NumPy now, with one thread. Only for a program that owns its process.
+
+    On a busy machine OpenBLAS's threads wait for each other, and a fit of 10 ms takes 250.
+    """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    import_module("xatro.contest.ratings")
 
 
 def cross_table(teams: Iterable[str], results: Iterable[Ranking]) -> dict[str, dict[str, Record]]:
@@ -122,34 +160,3 @@ def _duels(ranking: Ranking) -> Iterator[tuple[str, str, bool]]:
     placed = [(team, place) for place, group in enumerate(ranking) for team in group]
     for (better, high), (worse, low) in combinations(placed, 2):
         yield better, worse, high == low
-
-
-def _fit(teams: Sequence[str], counted: _Counted) -> dict[str, tuple[float, float]]:
-    """Each team's rating and margin."""
-    import choix
-    import numpy as np
-
-    size, index = len(teams), {team: number for number, team in enumerate(teams)}
-    # Whole half-points for each size of match, so that no sum depends on its order.
-    halves: dict[int, list[list[int]]] = {}
-    for ranking, times in counted.items():
-        rivals = sum(map(len, ranking)) - 1
-        if rivals not in halves:
-            halves[rivals] = [[0] * size for _ in teams]
-        for better, worse, drawn in _duels(ranking):
-            halves[rivals][index[better]][index[worse]] += times * (2 - drawn)
-            halves[rivals][index[worse]][index[better]] += times * drawn
-    wins = (1 - np.eye(size)) / (2 * (size - 1))
-    for rivals in sorted(halves):
-        wins += np.array(halves[rivals]) / (2 * rivals)
-    strengths = choix.ilsr_pairwise_dense(wins, max_iter=_MOST_ITERATIONS, tol=1e-8)
-
-    # The likelihood's curvature gives the covariance. It is flat where all ratings move
-    # together, so that direction is filled in for the inversion and then taken out again.
-    chances = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
-    information = (wins + wins.T) * chances * chances.T
-    curvature = np.diag(information.sum(axis=1)) - information
-    errors = np.sqrt(np.diag(np.linalg.inv(curvature + 1 / size)) - 1 / size)
-    ratings = np.round(AVERAGE_RATING + _ELO_POINTS * strengths, 1).tolist()
-    margins = np.round(_STANDARD_ERRORS * _ELO_POINTS * errors, 1).tolist()
-    return dict(zip(teams, zip(ratings, margins, strict=True), strict=True))

@@ -11,13 +11,13 @@ Invariants:
 
 import random
 from functools import partial
-from importlib import import_module
 from math import inf
 from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
+from xatro.contest import prepare_to_fit
 from xatro.engine import Refusal
 from xatro.host.contest import events
 from xatro.host.contest.finals import Bout, Finals
@@ -65,7 +65,7 @@ class Director:
     def wake(self) -> None:
         """Keep time from now on."""
         if self._ticking is None and not self._stopped:
-            import_module("choix")  # It takes most of a second: now, and not on a bot's clock.
+            prepare_to_fit()  # Now, and not on the clock of a contest's match.
             self._ticking = self.host.clock.callLater(TICK_SECONDS, self._tick)
 
     def stop(self) -> None:

@@ -1,11 +1,11 @@
 """Who has yet to meet whom in the finals, worked out from the matches so far."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import combinations
 
 from msgspec import Struct
 
-from xatro.contest import Ranking, Standing, Tie, bracket, round_robin, score, standings
+from xatro.contest import Ranking, Standing, Tally, Tie, bracket, round_robin, score
 from xatro.host.contest.events import BotFailed, FinalsStarted, Part
 from xatro.journal import Result
 
@@ -45,7 +45,11 @@ class Bout(Struct, eq=False):
 
 
 class Finals:
-    """`out` is the ledger's own set of disqualified teams."""
+    """`out` is the ledger's own set of disqualified teams.
+
+    This runs on the reactor and may hold 100,000 matches, so a change is reckoned only for the
+    pairs that it touches, and the standings' counts are kept up as results come and go.
+    """
 
     def __init__(self, started: FinalsStarted, out: set[str]) -> None:
         self.started = started
@@ -55,14 +59,16 @@ class Finals:
         """For each team, the rivals that it has yet to be paired with, and in which round."""
         self._out = out
         self._met: defaultdict[tuple[Part, Pair], list[Bout]] = defaultdict(list)
+        self._tally = Tally(started.draw)
+        self._tallied: dict[Pair, set[Bout]] = {}
         leg = round_robin(started.draw, 1)
         self._leg_rounds = len(leg)
-        self._first_leg = {
-            frozenset(pair): (number, pair)
-            for number, round in enumerate(leg)
-            for pair in round.pairs
-        }
-        self.reckon_all()
+        self._first_leg: dict[Pair, tuple[int, tuple[str, str]]] = {}
+        for number, round in enumerate(leg):
+            for one, other in round.pairs:
+                self._first_leg[frozenset((one, other))] = number, (one, other)
+                if one not in out and other not in out:
+                    self.owed[one][other] = self.owed[other][one] = number
 
     @property
     def part(self) -> Part:
@@ -72,27 +78,33 @@ class Finals:
     def teams(self) -> list[str]:
         return [team for team in self.started.draw if team not in self._out]
 
+    @property
+    def played(self) -> int:
+        """How many of the round robin's matches are over."""
+        return sum(map(len, self._tallied.values()))
+
     def add(self, bout: Bout) -> None:
         self._met[bout.part, frozenset(bout.teams)].append(bout)
         self.reckon(bout)
 
     def seed(self, seeds: tuple[str, ...]) -> None:
-        self.seeds = seeds
-        self.reckon_all()
+        """Begin the knockout afresh; with no seeds, go back to the round robin."""
+        earlier, self.seeds = self.seeds, seeds
+        for pair in combinations(earlier, 2):
+            self._reckon_pair(frozenset(pair))
+        self._reckon_knockout()
 
     def reckon(self, bout: Bout) -> None:
         """Take account of a change to one match."""
-        if not self.seeds:
-            self._reckon_pair(frozenset(bout.teams))
-        else:
-            self._reckon_knockout()
+        self._reckon_pair(frozenset(bout.teams))
+        self._reckon_knockout()
 
-    def reckon_all(self) -> None:
-        self.ties = []
-        for pair in self._first_leg:
-            self._reckon_pair(pair)
-        if self.seeds:
-            self._reckon_knockout()
+    def reckon_team(self, team: str) -> None:
+        """Take account of a team's being disqualified or reinstated."""
+        for rival in self.started.draw:
+            if rival != team:
+                self._reckon_pair(frozenset((team, rival)))
+        self._reckon_knockout()
 
     def seats(self, one: str, other: str) -> tuple[str, str]:
         """The seats of these teams' next match. Each has the first in turn."""
@@ -110,17 +122,12 @@ class Finals:
         retried = [bout for bout in bouts if bout.broke_down][:RETRIES]
         return [bout for bout in bouts if bout not in retried]
 
-    def round_robin_games(self) -> Iterator[Bout]:
-        for pair in self._first_leg:
-            if not pair & self._out:
-                yield from self.games("round-robin", pair)
-
     def points(self, part: Part, team: str, rival: str) -> float:
         games = self.games(part, frozenset((team, rival)))
         return sum(score(team, bout.ranking) for bout in games if bout.result)
 
     def table(self) -> list[Standing]:
-        return standings(self.teams, (bout.ranking for bout in self.round_robin_games()))
+        return self._tally.standings(unlisted=self._out)
 
     def seeding(self) -> tuple[str, ...]:
         """By the standings; within one place, by points against each other, then by lot."""
@@ -134,15 +141,21 @@ class Finals:
 
     def _reckon_pair(self, pair: Pair) -> None:
         number, (one, other) = self._first_leg[pair]
-        played = len(self.games("round-robin", pair))
-        if played < self.started.rounds and not pair & self._out:
-            self.owed[one][other] = self.owed[other][one] = played * self._leg_rounds + number
+        struck = not pair.isdisjoint(self._out)
+        games = [] if struck else self.games("round-robin", pair)
+        over = {bout for bout in games if bout.result}
+        for bout in over.symmetric_difference(self._tallied.get(pair, ())):
+            assert bout.result is not None
+            self._tally.add(bout.result.outcome.ranking, 1 if bout in over else -1)
+        self._tallied[pair] = over
+        if len(games) < self.started.rounds and not struck:
+            self.owed[one][other] = self.owed[other][one] = len(games) * self._leg_rounds + number
         else:
             self.owed[one].pop(other, None)
             self.owed[other].pop(one, None)
 
     def _reckon_knockout(self) -> None:
-        self.ties = bracket(self.seeds, self._winner)
+        self.ties = bracket(self.seeds, self._winner) if self.seeds else []
         for team in self.seeds:
             self.owed[team].clear()
         for number, ties in enumerate(self.ties):

@@ -113,10 +113,12 @@ class Ledger:
                 self._void(self.bouts[match])
             case events.TeamDisqualified(team):
                 self.disqualified.add(team)
-                self._field_changed(reseed=False)
+                self._field_changed(team)
             case events.TeamReinstated(team):
                 self.disqualified.discard(team)
-                self._field_changed(reseed=bool(self.finals and team not in self.finals.seeds))
+                if self.finals is not None and team not in self.finals.seeds:
+                    self.finals.seed(())
+                self._field_changed(team)
             case events.ContestClosed():
                 self.closed = True
 
@@ -148,9 +150,9 @@ class Ledger:
         if self.finals is not None:
             self.finals.reckon(bout)
 
-    def _field_changed(self, *, reseed: bool) -> None:
+    def _field_changed(self, team: str) -> None:
         if self.finals is not None:
-            self.finals.seed(() if reseed else self.finals.seeds)
+            self.finals.reckon_team(team)
 
 
 def read_ledger(journal: Journal, number: int | None = None) -> Ledger:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 RESULTS_TOLD = 100
 RECENT_MATCHES = 12
 
-_WORK_PER_SECOND = 3_000
-"""The public's standings are a second older for each this many pairs of teams and matches."""
+_FRESH_SECONDS = 1
+"""How old the public's standings may be while matches are being played."""
 _ROUNDS = {1: "final", 2: "semi-final", 4: "quarter-final"}
 _FAULTS = ("failed-to-load", "out-of-time", "too-many-commands")
 """The reasons for losing that say a bot is not working, though it has reported nothing."""
@@ -88,7 +88,7 @@ def results(ledger: Ledger) -> dict[str, Any]:
 
 
 class Scoreboard:
-    """Keeps `results`, which are slow to work out in a large contest, between requests."""
+    """Keeps `results`, so that a crowd of spectators costs one fit a second."""
 
     def __init__(self) -> None:
         self._of: tuple[Ledger, int] | None = None
@@ -102,9 +102,7 @@ class Scoreboard:
         recent = ledger.playing and outline == self._outline and now < self._good_until
         if self._of != (ledger, ledger.revision) and (exact or not recent):
             self._of, self._outline = (ledger, ledger.revision), outline
-            self._good_until = now + max(
-                1, (len(ledger.roster) ** 2 + len(ledger.bouts)) / _WORK_PER_SECOND
-            )
+            self._good_until = now + _FRESH_SECONDS
             self._results = results(ledger)
         return self._results
 
@@ -124,7 +122,7 @@ def overview(director: "Director", *, details: bool) -> dict[str, Any]:
 def _progress(finals: Finals) -> dict[str, int]:
     size = len(finals.teams)
     return {
-        "played": sum(bout.result is not None for bout in finals.round_robin_games()),
+        "played": finals.played,
         "total": finals.started.rounds * size * (size - 1) // 2,
     }
 
