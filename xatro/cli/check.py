@@ -4,7 +4,8 @@ import click
 from platformdirs import user_cache_path
 
 from xatro.catalog import find_game
-from xatro.engine import BadGame, read_setting, rulebook
+from xatro.cli.options import read_settings
+from xatro.engine import BadGame, rulebook
 
 
 @click.command()
@@ -39,10 +40,10 @@ def check(
     set_hypothesis_home_dir(user_cache_path("xatro") / "hypothesis")
     try:
         game = find_game(name)
-        kind = rulebook(game).settings_type
+        rulebook(game)
     except BadGame as error:
         raise click.ClickException(f"{name} is not declared properly: {error}") from None
-    settings = dict(read_setting(kind, assignment) for assignment in assignments)
+    settings = read_settings(game, assignments)
     report = check_game(game, matches=matches, seconds=seconds, seed=seed, settings=settings)
     click.echo(str(report))
     if report.failure is not None:

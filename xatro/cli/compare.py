@@ -7,12 +7,11 @@ from contextlib import closing
 from typing import Any
 
 import click
-import msgspec
 
 from xatro.cli.batch import jobs_option, limit_options, printable, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
 from xatro.engine import GameType
-from xatro.practice.compare import Comparison, Game
+from xatro.practice.compare import Comparison, Sample
 from xatro.practice.entrants import find_entrant
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules, check_loads
@@ -71,23 +70,21 @@ def compare(
                 raise click.ClickException(printable(str(failure)))
         comparison.run(pool, seeds, lambda: advance(f"score {test.mean:.1%}"))
 
-    def command(played: Game) -> str:
+    def command(sample: Sample) -> str:
         settings = [word for assignment in assignments for word in ("--set", assignment)]
-        words = ["xatro", "match", game.name, *played.bots, *settings, "--seed", str(played.seed)]
+        words = ["xatro", "match", game.name, *sample.bots, *settings, "--seed", str(sample.seed)]
         return shlex.join(words)
 
     for bot, failures in comparison.failures.items():
-        played, failure = failures[0]
-        summary = f"{bot} failed {len(failures):,} times, first in: {command(played)}"
+        sample, failure = failures[0]
+        summary = f"{bot} failed {len(failures):,} times, first in: {command(sample)}"
         click.echo(printable(f"{summary}\n{failure}\n"), err=True)
     if as_json:
-        facts = {"verdict": test.verdict.value, "score": test.mean, "interval": test.interval}
-        counts = {"error": error, "seeds": test.count, "matches": len(comparison.games)}
-        click.echo(json.dumps({**facts, **counts, "worse": msgspec.to_builtins(comparison.worse)}))
+        click.echo(json.dumps(comparison.facts()))
         return
     click.echo(comparison.sentence())
     if worse := comparison.worse:
         which = f"the first {_SEEDS_SHOWN}" if len(worse) > _SEEDS_SHOWN else "them"
         click.echo(f"It lost on {len(worse):,} of {test.count:,} seeds. To see {which}:")
-        for played in worse[:_SEEDS_SHOWN]:
-            click.echo(f"  {command(played)}")
+        for sample in worse[:_SEEDS_SHOWN]:
+            click.echo(f"  {command(sample)}")

@@ -11,12 +11,14 @@ import click
 from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
 from xatro.cli.tables import print_table
+from xatro.contest import prepare_to_fit
 from xatro.engine import GameType
 from xatro.practice.cluster import connect
 from xatro.practice.entrants import find_entrants
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules
-from xatro.practice.tournament.ledger import Ledger, file_errors
+from xatro.practice.tournament.files import replacing
+from xatro.practice.tournament.folder import Folder
 from xatro.practice.tournament.plan import check_size
 from xatro.practice.tournament.report import Report, summary
 from xatro.practice.tournament.running import Tournament
@@ -69,58 +71,60 @@ def tournament(
     rules = Rules.of(game, read_settings(game, assignments), Limits(**limits))
     entrants = find_entrants(game, bots)
     check_size(rules, len(entrants), rounds)
-    with closing(Ledger(out)) as ledger, closing(Pool(jobs)) as pool:
-        contest = Tournament(ledger, rules, entrants, rounds=rounds, seed=seed, update=update)
+    with closing(Pool(jobs)) as pool, closing(Folder(out)) as folder:
+        round_robin = Tournament(folder, rules, entrants, rounds=rounds, seed=seed, update=update)
         if scheduler is None:
-            _play(contest, pool)
+            _play(round_robin, pool)
         else:
             with connect(scheduler) as cluster:
                 if not cluster.threads():
                     click.echo(f"Waiting for a worker: run `dask worker {scheduler}`.", err=True)
-                _play(contest, cluster)
-        report = Report(list(entrants), contest.results)
+                _play(round_robin, cluster)
+        prepare_to_fit()
+        report = Report(list(entrants), round_robin.results)
         report.write_tables(out)
-        _print(report, ledger)
+        _print(report, folder)
         write_site(out / "site", f"{game.title or game.name} tournament", report, replays=replays)
         if replays:
-            _export_replays(report, ledger, pool)
+            _export_replays(report, folder, pool)
     click.echo(f"\nSee {out / 'standings.csv'} and {out / 'site' / 'index.html'}.")
     if buggy := [result.match for result in report.results if result.bugs]:
         cause = f"{game.name}'s own code failed in {len(buggy):,} of the matches"
-        raise click.ClickException(f"{cause}: see {ledger.log_file(buggy[0])}")
+        raise click.ClickException(f"{cause}: see {folder.log_file(buggy[0])}")
 
 
-def _play(contest: Tournament, workers: Workers) -> None:
-    total, done = len(contest.fixtures), len(contest.results)
+def _play(round_robin: Tournament, workers: Workers) -> None:
+    total, done = len(round_robin.fixtures), len(round_robin.results)
     resumed = f", of which {done:,} are played already" if done else ""
-    click.echo(f"{len(contest.entrants):,} bots, {total:,} matches{resumed}.", err=True)
+    click.echo(f"{len(round_robin.entrants):,} bots, {total:,} matches{resumed}.", err=True)
     try:
         with progress_bar("Matches", total, done) as advance:
-            for result in contest.play(workers):
+            for result in round_robin.play(workers):
                 advance(str(result.outcome))
     except KeyboardInterrupt:
-        kept = f"{len(contest.results):,} of {total:,} matches are kept"
+        kept = f"{len(round_robin.results):,} of {total:,} matches are kept"
         click.echo(f"\n{kept}; the same command plays the rest.", err=True)
         raise
 
 
-def _print(report: Report, ledger: Ledger) -> None:
-    rows = []
-    for row in report.standings:
-        rows.append([row.place, row.team, row.rated, row.record, report.causes(row.team)])
+def _print(report: Report, folder: Folder) -> None:
+    rows = [
+        [row.place, row.team, row.rated, row.record, report.causes(row.team)]
+        for row in report.standings
+    ]
     print_table(["Place", "Bot", "Rating", "Record", "Failures"], rows)
     for team, results in report.failed.items():
         if results:
             click.echo(f"\n{team}: {summary(results[0].failures[team].message)}")
-            click.echo(f"  The first traceback is in {ledger.log_file(results[0].match)}")
+            click.echo(f"  The first traceback is in {folder.log_file(results[0].match)}")
 
 
-def _export_replays(report: Report, ledger: Ledger, pool: Pool) -> None:
+def _export_replays(report: Report, folder: Folder, pool: Pool) -> None:
     names = [result.match for result in report.results]
-    missing = [name for name in names if not ledger.replay_file(name).exists()]
+    missing = [name for name in names if not folder.replay_file(name).exists()]
     exports = as_finished(
         missing,
-        lambda name: pool.call(_export, ledger.match_file(name), ledger.replay_file(name)),
+        lambda name: pool.call(_export, folder.match_file(name), folder.replay_file(name)),
         pool.room,
     )
     with progress_bar("Replays", len(names), len(names) - len(missing)) as advance:
@@ -132,8 +136,5 @@ def _export(saved: Path, page: Path) -> None:
     """`xatro replay --html`, quietly, and whole or not at all."""
     from xatro.cli.replay import replay
 
-    draft = page.with_name(f".{page.name}.new")
-    with file_errors(page), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        page.parent.mkdir(exist_ok=True)
+    with replacing(page) as draft, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         replay.main([str(saved.absolute()), f"--html={draft}"], standalone_mode=False)
-        draft.replace(page)

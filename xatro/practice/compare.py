@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from math import ceil, floor
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from xatro.client.failure import BotFailure
 from xatro.contest import SequentialTest, Verdict, score
@@ -15,8 +16,8 @@ from xatro.practice.seeds import match_seed
 from xatro.practice.workers import Workers, as_finished
 
 
-class Game(Struct, frozen=True):
-    """One match, as `xatro match` would repeat it."""
+class Sample(Struct, frozen=True):
+    """One match of a comparison, as `xatro match` would repeat it."""
 
     seed: int
     bots: list[str]
@@ -30,10 +31,10 @@ class Comparison:
 
     def __init__(self, rules: Rules, new: Entrant, old: Entrant, seed: int, error: float) -> None:
         self.test = SequentialTest(error)
-        self.games: list[Game] = []
-        self.worse: list[Game] = []
+        self.samples: list[Sample] = []
+        self.worse: list[Sample] = []
         """For each seed on which the new bot scored under half, its worst match."""
-        self.failures: dict[str, list[tuple[Game, BotFailure]]] = {}
+        self.failures: dict[str, list[tuple[Sample, BotFailure]]] = {}
         """By bot."""
         self._rules = rules
         self._new = new
@@ -56,12 +57,25 @@ class Comparison:
                 if self.test.finished:
                     return
 
+    def facts(self) -> dict[str, Any]:
+        """The result as plain data."""
+        test = self.test
+        return {
+            "verdict": test.verdict.value,
+            "score": test.mean,
+            "interval": test.interval,
+            "error": test.error,
+            "seeds": test.count,
+            "matches": len(self.samples),
+            "worse": to_builtins(self.worse),
+        }
+
     def sentence(self) -> str:
         test, new, old = self.test, self._new.bot, self._old.bot
         low, high = test.interval
         interval = f"{floor(low * 1000) / 10}% to {ceil(high * 1000) / 10}%"
         figures = (
-            f"it scored {test.mean:.1%} in {len(self.games):,} matches "
+            f"it scored {test.mean:.1%} in {len(self.samples):,} matches "
             f"({100 * (1 - test.error):g}% interval: {interval})"
         )
         if test.verdict is not Verdict.UNDECIDED:
@@ -78,19 +92,20 @@ class Comparison:
     def _count(self, by_seat: list[Played]) -> None:
         self._new.check_unedited()
         self._old.check_unedited()
-        games = []
+        samples = []
         for seat, played in enumerate(by_seat):
             job = self._job(self.test.count, seat)
             if played.bugs:
                 cause = f"{self._rules.game}'s own code failed with seed {job.seed}"
                 raise Refusal("game-bug", f"{cause}:\n{played.bugs[0]}")
             bots = [entrant.bot for entrant in job.seats.values()]
-            games.append(Game(job.seed, bots, score(list(job.seats)[seat], played.outcome.ranking)))
+            points = score(list(job.seats)[seat], played.outcome.ranking)
+            samples.append(Sample(job.seed, bots, points))
             for team, failure in played.failures.items():
-                self.failures.setdefault(job.seats[team].bot, []).append((games[-1], failure))
+                self.failures.setdefault(job.seats[team].bot, []).append((samples[-1], failure))
         # Rounded, so that thirds which add up to a half are a half.
-        mean = round(sum(game.score for game in games) / len(games), 9)
+        mean = round(sum(sample.score for sample in samples) / len(samples), 9)
         self.test.add(mean)
-        self.games += games
+        self.samples += samples
         if mean < 0.5:
-            self.worse.append(min(games, key=lambda game: game.score))
+            self.worse.append(min(samples, key=lambda sample: sample.score))

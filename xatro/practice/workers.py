@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 from xatro.engine import Refusal
-from xatro.practice.isolation.forks import ForkServerLost
+from xatro.practice.isolation.forks import ForkServerLost, require_fork
 from xatro.practice.referee import Job, Played, referee
 
 K = TypeVar("K")
@@ -26,22 +26,25 @@ class Workers(Protocol):
     def room(self) -> int:
         """How many jobs to have under way, so that no worker waits for the next."""
 
-    def close(self) -> None:
-        """Stop, and drop whatever is unfinished."""
-
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool:
-    """Processes that end with this one, however it ends."""
+    """Processes that end with this one, however it ends.
+
+    They are forked at once, to spare each the time of importing xatro. So make the pool before
+    starting a thread, and before opening anything that they should not hold, such as a lock.
+    """
 
     def __init__(self, size: int) -> None:
+        require_fork()
         self._size = size
-        context = multiprocessing.get_context("spawn")
+        context = multiprocessing.get_context("fork")
         lifeline, self._held = context.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(size, context, _prepare, (lifeline,))
+        self._executor = ProcessPoolExecutor(size, context, _prepare, (lifeline, self._held))
+        self._executor.submit(int)  # An executor starts its processes with its first task.
 
     def submit(self, job: Job) -> Future[Played]:
         return self.call(referee, job)
@@ -53,6 +56,7 @@ class Pool:
         return 3 * self._size
 
     def close(self) -> None:
+        """Stop, and drop whatever is unfinished."""
         self._held.close()
         self._executor.shutdown()
 
@@ -65,13 +69,14 @@ def _work(function: Callable[..., T], *args: Any) -> T:
         _working.clear()
 
 
-def _prepare(lifeline: Any) -> None:
+def _prepare(lifeline: Any, parents_end: Any) -> None:
     def end_with_parent() -> None:
         lifeline.poll(None)
         # Not while it is sending a result, or the parent would wait for the rest for ever.
         _working.wait(_SENDING_SECONDS)
         os._exit(0)
 
+    parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -31,12 +31,16 @@ class ForkServerLost(Exception):
     """The fork server has ended, which is no bot's doing and gives no result."""
 
 
+def require_fork() -> None:
+    if not hasattr(os, "fork"):
+        raise Refusal("no-fork", "bots can have processes of their own on Linux, macOS and WSL")
+
+
 class ForkServer:
     """For one thread's use."""
 
     def __init__(self) -> None:
-        if not hasattr(os, "fork"):
-            raise Refusal("no-fork", "bots can have processes of their own on Linux, macOS and WSL")
+        require_fork()
         self._socket, theirs = socket.socketpair()
         kept = {name: value for name, value in os.environ.items() if not name.startswith("XATRO_")}
         with theirs:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from xatro.contest import cross_table, cross_table_rows, csv_bytes, standings, standings_rows
 from xatro.contest.sheets import Cell
-from xatro.practice.tournament.ledger import Result, write_whole
+from xatro.practice.tournament.files import write_whole
+from xatro.practice.tournament.folder import Result
 
 
 class Report:

@@ -6,13 +6,13 @@ from xatro.engine import Refusal
 from xatro.practice.entrants import Entrant
 from xatro.practice.referee import Rules
 from xatro.practice.seeds import own_seed
-from xatro.practice.tournament.ledger import FORMAT, Ledger, Manifest, Result
+from xatro.practice.tournament.folder import FORMAT, Folder, Manifest, Result
 from xatro.practice.tournament.plan import fixtures
 from xatro.practice.workers import Workers, as_finished
 
 
 class Tournament:
-    """Starts one in the ledger's folder, or takes up the one that is there.
+    """Starts one in the folder, or takes up the one that is there.
 
     If the bots or the rules are not what they were, that is refused; with `update`, the
     matches that they affect are played again instead.
@@ -20,7 +20,7 @@ class Tournament:
 
     def __init__(
         self,
-        ledger: Ledger,
+        folder: Folder,
         rules: Rules,
         entrants: Mapping[str, Entrant],
         *,
@@ -28,10 +28,9 @@ class Tournament:
         seed: int | None = None,
         update: bool = False,
     ) -> None:
-        self.ledger = ledger
-        self.rules = rules
+        self.folder = folder
         self.entrants = entrants
-        old, played = ledger.manifest(), ledger.results()
+        old, played = folder.manifest(), folder.results()
         if seed is None:
             seed = own_seed() if old is None else int(old.seed)
         files = {team: entrant.files for team, entrant in entrants.items()}
@@ -40,10 +39,10 @@ class Tournament:
         if changes and not update:
             raise Refusal(
                 "changed",
-                f"since the matches in {ledger.folder} were played, {'; '.join(changes)}. "
+                f"since the matches in {folder.path} were played, {'; '.join(changes)}. "
                 "Add --update to play again the matches that this affects, or choose another --out",
             )
-        ledger.begin(manifest)
+        folder.begin(manifest)
         self.fixtures = fixtures(rules, entrants, rounds, seed)
         self._results = {
             fixture.name: played[fixture.name]
@@ -62,5 +61,5 @@ class Tournament:
         for fixture, played in as_finished(left, lambda f: workers.submit(f.job), workers.room):
             for entrant in fixture.job.seats.values():
                 entrant.check_unedited()
-            self._results[fixture.name] = self.ledger.record(fixture, played)
+            self._results[fixture.name] = self.folder.record(fixture, played)
             yield self._results[fixture.name]

@@ -5,7 +5,8 @@ from html import escape
 from pathlib import Path
 
 from xatro.contest import Record, score
-from xatro.practice.tournament.ledger import Result, write_whole
+from xatro.practice.tournament.files import write_whole
+from xatro.practice.tournament.folder import Result
 from xatro.practice.tournament.report import Report, summary
 
 _STYLE = """

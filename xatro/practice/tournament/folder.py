@@ -5,8 +5,8 @@ line that was cut short is ignored, so its match is played again, to the same re
 """
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from msgspec import Struct
 from xatro.client.failure import BotFailure
 from xatro.engine import Outcome, Refusal
 from xatro.practice.referee import Played, Rules
+from xatro.practice.tournament.files import file_errors, write_whole
 from xatro.practice.tournament.plan import Fixture
 
 FORMAT = 1
@@ -64,62 +65,40 @@ class Result(Struct, frozen=True):
     bugs: list[str]
 
 
-@contextmanager
-def file_errors(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = f"cannot use {error.filename or folder}: {error.strerror}"
-        raise Refusal("bad-file", f"{cause}; what has been played is kept") from None
-
-
-def write_whole(path: Path, content: bytes, *, sync: bool = False, mode: int = 0o666) -> None:
-    """Replace a file in one step."""
-    with file_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.new")
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
-
-
-class Ledger:
+class Folder:
     """Holds the folder against any other run, until it is closed."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, path: Path) -> None:
         import fcntl  # Windows has none.
 
-        self.folder = folder
-        with file_errors(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            taken = [p.name for p in map(folder.joinpath, _OURS) if p.exists() and p.stat().st_size]
-            if taken and not (folder / _MANIFEST).exists():
-                cause = f"{folder} is not a tournament's, and its {taken[0]} would be overwritten"
+        self.path = path
+        with file_errors(path):
+            path.mkdir(parents=True, exist_ok=True)
+            taken = [p.name for p in map(path.joinpath, _OURS) if p.exists() and p.stat().st_size]
+            if taken and not (path / _MANIFEST).exists():
+                cause = f"{path} is not a tournament's, and its {taken[0]} would be overwritten"
                 raise Refusal("bad-file", f"{cause}: choose another --out")
-            self._results = (folder / "results.jsonl").open("a+b", buffering=0)
+            self._results = (path / "results.jsonl").open("a+b", buffering=0)
             try:
                 fcntl.flock(self._results, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 self.close()
-                raise Refusal("in-use", f"another tournament is running in {folder}") from None
+                raise Refusal("in-use", f"another tournament is running in {path}") from None
 
     def close(self) -> None:
         self._results.close()
 
     def match_file(self, name: str) -> Path:
-        return self.folder / "matches" / f"{name}.json"
+        return self.path / "matches" / f"{name}.json"
 
     def log_file(self, name: str) -> Path:
-        return self.folder / "matches" / f"{name}.txt"
+        return self.path / "matches" / f"{name}.txt"
 
     def replay_file(self, name: str) -> Path:
-        return self.folder / "site" / "replays" / f"{name}.html"
+        return self.path / "site" / "replays" / f"{name}.html"
 
     def manifest(self) -> Manifest | None:
-        path = self.folder / _MANIFEST
+        path = self.path / _MANIFEST
         if not path.exists():
             return None
         with file_errors(path):
@@ -134,12 +113,12 @@ class Ledger:
 
     def begin(self, manifest: Manifest) -> None:
         content = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
-        write_whole(self.folder / _MANIFEST, content, sync=True, mode=0o600)
+        write_whole(self.path / _MANIFEST, content, sync=True, mode=0o600)
 
     def results(self) -> dict[str, Result]:
         """The latest result of each match."""
         found, decoder = {}, msgspec.json.Decoder(Result)
-        with file_errors(self.folder):
+        with file_errors(self.path):
             self._results.seek(0)
             content = self._results.read()
             if content and not content.endswith(b"\n"):
@@ -163,7 +142,7 @@ class Ledger:
             failures=played.failures,
             bugs=played.bugs,
         )
-        with file_errors(self.folder):
+        with file_errors(self.path):
             self.replay_file(name).unlink(missing_ok=True)
             self.log_file(name).unlink(missing_ok=True)
             write_whole(self.match_file(name), played.saved, sync=True)

@@ -1,0 +1,38 @@
+"""Writing a tournament's files, so that a stop at any moment leaves none in part."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xatro.engine import Refusal
+
+
+@contextmanager
+def file_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"cannot use {error.filename or folder}: {error.strerror}"
+        raise Refusal("bad-file", f"{cause}; what has been played is kept") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives the path of a draft, which takes the place of `path` once it has been written."""
+    with file_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.new")
+        yield draft
+        draft.replace(path)
+
+
+def write_whole(path: Path, content: bytes, *, sync: bool = False, mode: int = 0o666) -> None:
+    with (
+        replacing(path) as draft,
+        open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file,
+    ):
+        file.write(content)
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
