@@ -29,6 +29,22 @@ class SvgTests(SynchronousTestCase):
     def test_joined_content_is_escaped_once(self):
         self.assertEqual(svg.element("g", svg.joined("<", svg.element("b"))), "<g>&lt;<b></b></g>")
 
+    def test_a_kept_drawing_is_drawn_once_and_whole(self):
+        drawn = []
+
+        @svg.kept(1)
+        def pair(words):
+            drawn.append(words)
+            yield from (svg.element("b"), words)
+
+        self.assertEqual([pair(w) for w in "<<&"], ["<b></b>&lt;", "<b></b>&lt;", "<b></b>&amp;"])
+        self.assertEqual(drawn, ["<", "&"])
+
+    def test_text_never_passes_for_kept_markup(self):
+        markup = svg.element("script")
+        self.assertIn("<script>", svg.text(0, 0, markup))
+        self.assertNotIn("<script>", svg.text(0, 0, "".join(list(markup))))
+
     def test_zero_is_written_alike_whichever_sign_came_first(self):
         zeros = [svg.element("g", signed=zero) for zero in (-0.0, 0)]
         self.assertEqual(zeros, ['<g signed="0"></g>'] * 2)

@@ -6,9 +6,10 @@ its value when clicked, and a shape with `data_after` shows only while that valu
 """
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
 from html import escape
+from typing import ParamSpec, cast
 
 PAPER = "#101722"
 PANEL = "#1c2737"
@@ -46,6 +47,8 @@ class Markup(str):
 
 Content = str | Iterable["Content"] | None
 
+_P = ParamSpec("_P")
+
 
 def seat_colour(seat: int) -> str:
     """A colour that stands out on `PAPER`. Tell teams apart by a shape or a letter too."""
@@ -58,13 +61,31 @@ def element(tag: str, *content: Content, **attributes: str | float | None) -> Ma
     return Markup(f"<{tag}{written}>{_inner(content) if content else ''}</{tag}>")
 
 
-def text(x: float, y: float, words: str, size: float = 16, **attributes: str | float) -> Markup:
-    return element("text", words, x=x, y=y, font_size=size, **{"fill": INK, **attributes})
-
-
 def joined(*content: Content) -> Markup:
     """Several elements as one piece, which is quick to use again."""
     return Markup(_inner(content))
+
+
+def kept(most: int = 1_024) -> Callable[[Callable[_P, Content]], Callable[_P, Markup]]:
+    """Decorate a function that draws from hashable arguments, to keep its `most` latest drawings.
+
+    One frame of a match is much like the last, so most of a picture need not be drawn again.
+    """
+
+    def decorate(draw: Callable[_P, Content]) -> Callable[_P, Markup]:
+        @wraps(draw)
+        def drawn(*args: _P.args, **kwargs: _P.kwargs) -> Markup:
+            return joined(draw(*args, **kwargs))
+
+        # Typed, since text equals the `Markup` that has its characters, and must not pass for it.
+        return cast("Callable[_P, Markup]", lru_cache(most, typed=True)(drawn))
+
+    return decorate
+
+
+@kept(4_096)
+def text(x: float, y: float, words: str, size: float = 16, **attributes: str | float) -> Markup:
+    return element("text", words, x=x, y=y, font_size=size, **{"fill": INK, **attributes})
 
 
 @lru_cache(maxsize=1_024)

@@ -1,7 +1,6 @@
 """A BattleBoard view as SVG: a panel for each board, laid out to suit a wide screen."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from math import ceil
 
 from xatro.engine import View, svg
@@ -101,7 +100,7 @@ def _board(view: View, team: str) -> Iterator[svg.Content]:
         yield _targets(team, view["width"], view["height"])
 
 
-@lru_cache(maxsize=16)
+@svg.kept(16)
 def _sea(across: int, down: int) -> svg.Markup:
     columns, rows = range(across), range(down)
     width, height = across * _CELL, down * _CELL
@@ -121,7 +120,7 @@ def _sea(across: int, down: int) -> svg.Markup:
     )
 
 
-@lru_cache(maxsize=8)
+@svg.kept(8)
 def _targets(team: str, across: int, down: int) -> svg.Markup:
     return svg.joined(
         _cell(x, y, fill=svg.INK, fill_opacity=0.04, data_line=f"move {team} {x} {y}")
@@ -134,11 +133,7 @@ def _footer(view: View, width: float) -> Iterator[svg.Content]:
     status, last = text.status(view), text.last_bomb(view)
     yield svg.text(_MARGIN, 28, status, svg.fit(status, width - 190, 26), font_weight=700)
     yield svg.text(_MARGIN, 60, last, svg.fit(last, width - 2 * _MARGIN, 18))
-    x = _MARGIN - 6
-    for symbol, (meaning, _, _) in _SYMBOLS.items():
-        yield _symbols(symbol, [(x, 76)])
-        yield svg.text(x + 42, 102, meaning, 16, fill=svg.FAINT)
-        x += 66 + 9 * len(meaning)
+    yield _legend()
     if _is_my_turn(view):
         yield svg.element(
             "g",
@@ -146,6 +141,15 @@ def _footer(view: View, width: float) -> Iterator[svg.Content]:
             svg.text(width - 76, 27, "Pass", 20, text_anchor="middle"),
             data_line="pass",
         )
+
+
+@svg.kept(1)
+def _legend() -> Iterator[svg.Content]:
+    x = _MARGIN - 6
+    for symbol, (meaning, _, _) in _SYMBOLS.items():
+        yield _symbols(symbol, [(x, 76)])
+        yield svg.text(x + 42, 102, meaning, 16, fill=svg.FAINT)
+        x += 66 + 9 * len(meaning)
 
 
 def _is_my_turn(view: View) -> bool:

@@ -68,6 +68,7 @@ _DRAWINGS = {
 }
 
 
+@svg.kept()
 def drawing(name: str, x: float, y: float, scale: float = 1) -> svg.Markup:
     """A role, `hammer`, or one of the view's `presents`, `candies` or `portals`."""
     return svg.element("g", _DRAWINGS[name], transform=f"translate({x:g} {y:g}) scale({scale:g})")

@@ -29,7 +29,7 @@ def picture(view: View) -> str:
     scale = _BOARD / (view["size"] * _PITCH - _GAP)
     board = svg.element(
         "g",
-        _squares(view),
+        _squares(view["size"]),
         _walls(view),
         _pieces(view),
         _controls(view) if view["team"] and view["team"] == view["mover"] else None,
@@ -39,7 +39,7 @@ def picture(view: View) -> str:
     return svg.document(
         _WIDTH,
         _HEIGHT,
-        _labels(view, scale),
+        _labels(view["size"], scale),
         board,
         [_card(view, team, seat) for seat, team in enumerate(view["players"])],
         _notes(view),
@@ -47,15 +47,17 @@ def picture(view: View) -> str:
     )
 
 
-def _labels(view: View, scale: float) -> Iterator[svg.Markup]:
-    for place, column in enumerate(grid_of(view["size"]).columns):
+@svg.kept()
+def _labels(size: int, scale: float) -> Iterator[svg.Markup]:
+    for place, column in enumerate(grid_of(size).columns):
         middle = _EDGE + (place * _PITCH + _SQUARE / 2) * scale
         yield svg.text(middle, 34, column, 22, fill=svg.FAINT, text_anchor="middle")
         yield svg.text(25, middle + 8, str(place + 1), 22, fill=svg.FAINT, text_anchor="middle")
 
 
-def _squares(view: View) -> Iterator[svg.Markup]:
-    grid = grid_of(view["size"])
+@svg.kept()
+def _squares(size: int) -> Iterator[svg.Markup]:
+    grid = grid_of(size)
     for square in grid.square:
         yield _tile(square, fill=_TILE)
     for seat in range(2):
@@ -102,16 +104,21 @@ def _controls(view: View) -> Iterator[svg.Markup]:
     for steps, square in moves.items():
         yield _tile(grid.name[square], data_line=f"m{steps}", **ring)
     if me["walls_left"] != 0:
-        # Walls would overlap each other, so each is clicked on its first segment.
-        for wall in bits((grid.horizontal | grid.vertical) & ~maze.overlapping()):
-            name = grid.segment_name[wall]
-            yield _bar(name, 1, fill=svg.INK, fill_opacity=0.03, data_line=f"w{name}")
+        yield _wall_places(grid.size, (grid.horizontal | grid.vertical) & ~maze.overlapping())
     for side, segment in maze.walled_sides(pawn).items() if me["hammer"] else ():
         name = grid.segment_name[segment]
         x, y = _centre(name[1:])
         x, y = (x, y + _PITCH / 2) if name[0] == "h" else (x + _PITCH / 2, y)
         button = svg.element("circle", cx=x, cy=y, r=15, fill=svg.PAPER, stroke=svg.INK)
         yield svg.element("g", button, drawing("hammer", x, y, 0.42), data_line=f"h{side}")
+
+
+@svg.kept(16)
+def _wall_places(size: int, walls: int) -> Iterator[svg.Markup]:
+    """Walls would overlap each other, so each is clicked on its first segment."""
+    names = grid_of(size).segment_name
+    for wall in bits(walls):
+        yield _bar(names[wall], 1, fill=svg.INK, fill_opacity=0.03, data_line=f"w{names[wall]}")
 
 
 def _card(view: View, team: str, seat: int) -> svg.Markup:
@@ -166,6 +173,7 @@ def _centre(square: str) -> tuple[float, float]:
     return x * _PITCH + _SQUARE / 2, y * _PITCH + _SQUARE / 2
 
 
+@svg.kept()
 def _tile(square: str, **attributes: str | float) -> svg.Markup:
     x, y = text.place(square)
     return svg.element(
@@ -173,6 +181,7 @@ def _tile(square: str, **attributes: str | float) -> svg.Markup:
     )
 
 
+@svg.kept(4_096)
 def _bar(name: str, segments: int, **attributes: str | float) -> svg.Markup:
     column, row = text.place(name[1:])
     x, y, length = column * _PITCH, row * _PITCH, segments * _PITCH - _GAP

@@ -1,12 +1,11 @@
 """A view as SVG: the Grid as the viewer knows it, beside the Hackers and the Shell."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from textwrap import wrap
 
 from xatro.engine import View, svg
 from xatro.games.gridhack.display import headline, shell_lines, status
-from xatro.games.gridhack.grid import AXES, grid_of
+from xatro.games.gridhack.grid import AXES, Grid, grid_of
 from xatro.games.gridhack.program import Flag
 from xatro.games.gridhack.programs import PROGRAMS
 
@@ -29,24 +28,51 @@ def picture(view: View) -> str:
     )
 
 
-@lru_cache(maxsize=2_048)
+@svg.kept(2_048)
 def _middle(x: float, y: float, words: str, size: float, fill: str) -> str:
     return svg.text(
         x, y + size * 0.35, words, size, fill=fill, text_anchor="middle", pointer_events="none"
     )
 
 
-@lru_cache(maxsize=4_096)
+@svg.kept(4_096)
 def _box(x: float, y: float, width: float, height: float, **style: str | float | None) -> str:
     return svg.element("rect", x=x, y=y, width=width, height=height, rx=4, **style)
 
 
-def _token(view: View, team: str, x: float, y: float, radius: float) -> list[str]:
-    seat = view["teams"].index(team)
-    return [
-        svg.element("circle", cx=x, cy=y, r=radius, fill=svg.seat_colour(seat)),
-        _middle(x, y, str(seat + 1), radius * 1.2, svg.PAPER),
-    ]
+@svg.kept()
+def _token(seat: int, x: float, y: float, radius: float) -> Iterator[svg.Content]:
+    yield svg.element("circle", cx=x, cy=y, r=radius, fill=svg.seat_colour(seat))
+    yield _middle(x, y, str(seat + 1), radius * 1.2, svg.PAPER)
+
+
+@svg.kept(16)
+def _labels(grid: Grid, side: float) -> Iterator[svg.Content]:
+    size = min(22, side * 0.6)
+    for index, row in enumerate(grid.rows):
+        yield _middle(_LEFT - 20, _TOP + (index + 0.5) * side, row, size, svg.FAINT)
+    for index, column in enumerate(grid.columns):
+        yield _middle(_LEFT + (index + 0.5) * side, _TOP - 18, column, size, svg.FAINT)
+
+
+def _corner(grid: Grid, side: float, location: str) -> tuple[float, float]:
+    row, column = grid.indices[location]
+    return _LEFT + column * side, _TOP + row * side
+
+
+@svg.kept(4_096)
+def _cell(
+    grid: Grid, side: float, location: str, lit: bool, hole: bool, program: str | None
+) -> Iterator[svg.Content]:
+    x, y = _corner(grid, side, location)
+    floor = svg.GRID if lit else svg.PANEL
+    yield _box(x + 1, y + 1, side - 2, side - 2, fill="#000" if hole else floor)
+    x_mid, y_mid = x + side / 2, y + side / 2
+    if hole:
+        yield _middle(x_mid, y_mid, _HOLE, side * 0.6, svg.FAINT)
+    elif program:
+        yield _box(x + 3, y + side * 0.3, side - 6, side * 0.4, fill=_PROGRAM)
+        yield _middle(x_mid, y_mid, program, side * min(0.22, 1.5 / len(program)), svg.PAPER)
 
 
 class _Board:
@@ -58,23 +84,20 @@ class _Board:
         self.in_view = self.grid.in_view(self.here) if self.here else ()
 
     def corner(self, location: str) -> tuple[float, float]:
-        row, column = self.grid.indices[location]
-        return _LEFT + column * self.side, _TOP + row * self.side
+        return _corner(self.grid, self.side, location)
 
     def draw(self) -> Iterator[svg.Content]:
-        side, view, holes = self.side, self.view, set(self.view["holes"])
-        size = min(22, side * 0.6)
-        for index, row in enumerate(self.grid.rows):
-            yield _middle(_LEFT - 20, _TOP + (index + 0.5) * side, row, size, svg.FAINT)
-        for index, column in enumerate(self.grid.columns):
-            yield _middle(_LEFT + (index + 0.5) * side, _TOP - 18, column, size, svg.FAINT)
-        for location in self.grid.locations:
-            yield self.cell(location, hole=location in holes)
+        grid, side, view = self.grid, self.side, self.view
+        lit, holes, programs = {self.here, *self.in_view}, set(view["holes"]), view["programs"]
+        yield _labels(grid, side)
+        yield [
+            _cell(grid, side, at, at in lit, at in holes, programs.get(at)) for at in grid.locations
+        ]
         for team, places in view["reports"].items():
             yield (self.report(team, place) for place in places)
         for team, location in view["locations"].items():
             x, y = self.corner(location)
-            yield _token(view, team, x + side / 2, y + side / 2, side * 0.38)
+            yield _token(view["teams"].index(team), x + side / 2, y + side / 2, side * 0.38)
         for location, line in self.clicks():
             x, y = self.corner(location)
             marked: dict[str, str | float] = {
@@ -85,26 +108,16 @@ class _Board:
             }
             yield _box(x + 2, y + 2, side - 4, side - 4, **marked, data_line=line)
 
-    def cell(self, location: str, *, hole: bool) -> Iterator[str]:
-        (x, y), side = self.corner(location), self.side
-        floor = svg.GRID if location in self.in_view or location == self.here else svg.PANEL
-        yield _box(x + 1, y + 1, side - 2, side - 2, fill="#000" if hole else floor)
-        x_mid, y_mid = x + side / 2, y + side / 2
-        if hole:
-            yield _middle(x_mid, y_mid, _HOLE, side * 0.6, svg.FAINT)
-        elif name := self.view["programs"].get(location):
-            yield _box(x + 3, y + side * 0.3, side - 6, side * 0.4, fill=_PROGRAM)
-            yield _middle(x_mid, y_mid, name, side * min(0.22, 1.5 / len(name)), svg.PAPER)
-
     def report(self, team: str, place: str) -> Iterator[svg.Content]:
         locations, side = self.grid.places[place], self.side
         (x, y), (x_end, y_end) = self.corner(locations[0]), self.corner(locations[-1])
-        colour = svg.seat_colour(self.view["teams"].index(team))
+        seat = self.view["teams"].index(team)
+        colour = svg.seat_colour(seat)
         size = x_end - x + side - 6, y_end - y + side - 6
         yield _box(
             x + 3, y + 3, *size, fill="none", stroke=colour, stroke_width=3, stroke_dasharray="8 5"
         )
-        yield _token(self.view, team, x + side * 0.22, y + side * 0.22, side * 0.18)
+        yield _token(seat, x + side * 0.22, y + side * 0.22, side * 0.18)
 
     def clicks(self) -> list[tuple[str, str]]:
         prompt = self.view["prompt"]
@@ -122,7 +135,7 @@ def _panel(view: View) -> tuple[list[svg.Content], float]:
         ink = svg.FAINT if team in view["fallen"] else svg.INK
         if team == view["mover"]:
             parts.append(_box(_PANEL - 6, y - 26, _WIDTH - _PANEL - 14, 36, fill=svg.GRID))
-        parts += _token(view, team, _PANEL + 14, y - 8, 14)
+        parts.append(_token(view["teams"].index(team), _PANEL + 14, y - 8, 14))
         parts.append(svg.text(_PANEL + 38, y, team, svg.fit(team, 480, 25), fill=ink))
         details = [status(view, team), *(f"[{name}]" for name in view["held"][team])]
         for line in wrap(" ".join(details).strip(), _WRAP, max_lines=4):

@@ -1,7 +1,5 @@
 """The small drawings that the picture and its key are made of, each centred on (0, 0)."""
 
-from functools import lru_cache
-
 from xatro.engine import svg
 
 ENERGY = "#ffe45e"
@@ -14,24 +12,21 @@ _STROKES = {
     "portal": "M-6 7V-1a6 6 0 0 1 12 0V7ZM-2 7V0a2 2 0 0 1 4 0V7",
 }
 
-_kept = lru_cache(maxsize=1_024)
-"""One frame of a match is much like the last."""
-
 
 def at(x: float, y: float, *content: svg.Content, scale: float = 1) -> svg.Markup:
     return svg.element("g", *content, transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3f})")
 
 
-placed = _kept(at)
+placed = svg.kept()(at)
 """`at`, for content that is not a list."""
 
 
-@_kept
+@svg.kept()
 def box(x: float, y: float, width: float, height: float, fill: str, rx: float = 0) -> svg.Markup:
     return svg.element("rect", x=x, y=y, width=width, height=height, fill=fill, rx=rx)
 
 
-@_kept
+@svg.kept()
 def centred(y: float, words: str, size: float, fill: str) -> svg.Markup:
     return svg.text(0, y, words, size, fill=fill, text_anchor="middle", font_weight="bold")
 
@@ -45,7 +40,7 @@ def bar(y: float, width: float, share: float) -> list[svg.Markup]:
     return [box(-width / 2, y, width, 4, svg.GRID), box(-width / 2, y, width * share, 4, colour)]
 
 
-@_kept
+@svg.kept()
 def pylon(letter: str, colour: str, locks: int) -> svg.Markup:
     """A tower with its team's letter, and its locks to the right."""
     shackle = svg.element(
@@ -60,7 +55,7 @@ def pylon(letter: str, colour: str, locks: int) -> svg.Markup:
     return svg.joined(tower, centred(11, letter, 20, svg.PAPER), padlocks)
 
 
-@_kept
+@svg.kept()
 def block(use: str | None, colour: str, health: float) -> svg.Markup:
     if use is None:
         return box(-11, -11, 22, 22, "#4a5d7a", 3)
@@ -68,7 +63,7 @@ def block(use: str | None, colour: str, health: float) -> svg.Markup:
     return svg.joined(box(-11, -11, 22, 22, colour, 3), icon(use, svg.PAPER), damage)
 
 
-@_kept
+@svg.kept()
 def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> svg.Markup:
     """A disc, with its energy at the top left, its tool at the top right and its health below."""
     parts: list[svg.Content] = [
@@ -84,7 +79,7 @@ def robot(letter: str, colour: str, health: float, energy: int, tool: str) -> sv
     return svg.joined(parts)
 
 
-@_kept
+@svg.kept()
 def beam(start: tuple[float, float], end: tuple[float, float, float], change: int) -> svg.Markup:
     """An arc from a tool's holder to its target, which is ringed and marked with the change."""
     (x1, y1), (x2, y2, scale) = start, end
