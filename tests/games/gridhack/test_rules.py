@@ -66,7 +66,7 @@ class TurnTests(RulesTestCase):
         self.assertEqual(len(scene.state.floor.programs), 1)
         self.assertEqual(set(scene.told(type="program-dropped")[0]), {"type", "cursor", "at"})
         self.assertNotIn("drops", played("4", interval=1, disable=list(PROGRAMS)).said())
-        self.assertEqual(sum(GridhackSettings().drop_weights().values()), 199)
+        self.assertEqual(GridhackSettings().drop_table()[1][-1], 199)
 
     def test_time_limit(self):
         scene = Scene(lying="C4:Peekaboo")

@@ -36,7 +36,7 @@ def _draw_portals(grid: Grid, chance: Random) -> int:
 
 def _draw_barriers(maze: Maze, settings: ChristmasSettings, chance: Random) -> tuple[str, ...]:
     grid = grid_of(maze.size)
-    everywhere = [(grid.square["a1"], square) for square in bits(grid.squares ^ maze.portals)]
+    everywhere = [(square, grid.square["a1"]) for square in bits(grid.squares ^ maze.portals)]
     barriers = []
     for _ in range(settings.barriers):
         places = list(bits(maze.placeable(everywhere, settings.crossing == "on")))

@@ -12,6 +12,7 @@ Invariants:
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,46 +130,48 @@ class Maze(Struct, frozen=True):
         return walls ^ self.severing(walls, routes)
 
     def severing(self, walls: int, routes: Sequence[Route]) -> int:
-        """Which of `walls`, each placed alone, would close one of `routes`.
-
-        There is one flood fill for them all. Each pairing of a wall and a start has its own
-        copy of the board, and the copies lie end to end in one long int.
-        """
-        suspects = list(bits(walls & self.risky))
+        """Which of `walls`, each placed alone, would close one of `routes`."""
+        suspects = walls & self.risky
         if not suspects:
             return 0
-        grid = grid_of(self.size)
-        area, squares = grid.area, grid.squares
-        doors = [grid.doors[portal] for portal in bits(self.portals)]
+        trial = _trial(self, suspects)
+        harmless = trial.each
+        for start, targets in routes:
+            harmless &= trial[targets] >> start.bit_length() - 1
+        for copy in bits(harmless):
+            suspects ^= trial.walls[copy.bit_length() // trial.area]
+        return suspects
+
+
+class _Trial(dict[int, int]):
+    """Several walls, each tried in its own copy of the board, so that one flood serves them all.
+
+    The copies lie end to end in one long int. As a dict, this gives the squares of each copy from
+    which some targets can be reached. That is the same wherever the pawns stand, so it is kept.
+    """
+
+    def __init__(self, maze: Maze, walls: int) -> None:
+        grid = grid_of(maze.size)
+        self.area, self._stride, self._portals = grid.area, grid.stride, maze.portals
+        self.walls = list(bits(walls))
+        doors = [grid.doors[portal] for portal in bits(maze.portals)]
         down = right = each = 0
-        for wall in suspects:
-            segments = self.open & ~grid.halves[wall]
+        for wall in reversed(self.walls):
+            segments = maze.open & ~grid.halves[wall]
             if doors and not (segments & doors[0] and segments & doors[1]):
                 segments &= ~sum(doors)
-            down = down << area | segments & squares
-            right = right << area | segments >> area
-            each = each << area | 1
+            down = down << grid.area | segments & grid.squares
+            right = right << grid.area | segments >> grid.area
+            each = each << grid.area | 1
+        self._down, self._right = down, right
+        self.each = each
+        """The lowest bit of each copy."""
 
-        shifts: dict[int, int] = {}
-        copies = reach = 0
-        for start, _ in routes:
-            if start not in shifts:
-                shift = shifts[start] = len(shifts) * len(suspects) * area
-                copies |= 1 << shift
-                reach |= each * start << shift
-        reach = self._flood(reach, down * copies, right * copies, each * copies)
-
-        # Adding all ones to a copy carries into its spare top bit unless the copy is empty.
-        kept = tops = each << area - 1
-        for start, targets in routes:
-            kept &= (reach >> shifts[start] & each * targets) + tops - each
-        return sum(suspects[-(top.bit_length() // area)] for top in bits(tops ^ kept))
-
-    def _flood(self, reach: int, down: int, right: int, each: int) -> int:
-        stride = self.size + 1
-        first = self.portals & -self.portals
-        linked, gap = each * first, self.portals.bit_length() - first.bit_length()
-        before = 0
+    def __missing__(self, targets: int) -> int:
+        down, right, stride = self._down, self._right, self._stride
+        first = self._portals & -self._portals
+        linked, gap = self.each * first, self._portals.bit_length() - first.bit_length()
+        before, reach = 0, self.each * targets
         while reach != before:
             before = reach
             reach |= (reach & down) << stride
@@ -177,4 +180,8 @@ class Maze(Struct, frozen=True):
             reach |= reach >> 1 & right
             if linked:
                 reach |= (reach & linked) << gap | reach >> gap & linked
+        self[targets] = reach
         return reach
+
+
+_trial = lru_cache(maxsize=64)(_Trial)

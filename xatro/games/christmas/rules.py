@@ -1,6 +1,7 @@
 """The rules of the Christmas race."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import asdict
@@ -140,7 +141,7 @@ class ChristmasRace(TurnGame[ChristmasState, ChristmasSettings]):
 
     # What the mover can do.
 
-    @property
+    @cached_property
     def _grid(self) -> Grid:
         return grid_of(self.settings.size)
 
@@ -149,7 +150,7 @@ class ChristmasRace(TurnGame[ChristmasState, ChristmasSettings]):
         return self.state.players[self.mover]
 
     def _pawn(self, player: Player) -> int:
-        return grid_of(self.settings.size).square[player.square or ""]
+        return self._grid.square[player.square or ""]
 
     def _moves(self) -> dict[str, int]:
         mover, rival = self.state.players.values()
@@ -165,7 +166,9 @@ class ChristmasRace(TurnGame[ChristmasState, ChristmasSettings]):
     def _walls(self) -> int:
         if self._player.walls_left == 0:
             return 0
-        routes = self._goal_routes() + self._present_routes()
+        routes = self._goal_routes()
+        if self.state.presents:
+            routes += self._present_routes()
         return self.state.maze.placeable(routes, self.settings.crossing == "on")
 
     def _goal_routes(self) -> list[Route]:

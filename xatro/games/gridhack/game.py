@@ -49,14 +49,12 @@ class Gridhack(Rules):
 
     def goto(self, target: str | int) -> None:
         self._require_no_prompt()
-        team, floor = self.mover, self.state.floor
+        team = self.mover
         location = notation.read_target(self, str(target))
-        empty = not (
-            location in floor.holes or location in floor.programs or self.found_in([location])
-        )
+        running_on = self.state.runner == team and location not in self.taken()
         self.travel(team, location)
-        if self.state.runner == team and empty and self.playing(team):
-            self._ask_for_move()
+        if running_on and self.playing(team):
+            self._ask_for_move(team)
         else:
             self._conclude()
 
@@ -104,15 +102,15 @@ class Gridhack(Rules):
         return super().play(line, turn)
 
     def parse(self, line: str) -> Call:
-        return notation.parse_line(line, asked=self.phase() == TURN and self._asking() is not None)
+        return notation.parse_line(line, asked=self._asking() is not None and self.phase() == TURN)
 
     def legal_lines(self) -> list[str]:
-        program = self._asking()
+        team, program = self.mover, self._asking()
         if program is not None:
-            options = (word.options(self, self.mover) for word in program.asks)
+            options = (word.options(self, team) for word in program.asks)
             return list(map(" ".join, product(*options)))
-        moves = [f"goto {location}" for location in self.grid.in_view(self.location(self.mover))]
-        return moves + (notation.usable_programs(self) if self.state.runner is None else ["stop"])
+        others = notation.usable_programs(self, team) if self.state.runner is None else ["stop"]
+        return [*notation.goto_lines(self.grid, self.location(team)), *others]
 
     def _asking(self) -> Program | None:
         """The Program that is waiting for the mover's input."""
@@ -173,25 +171,25 @@ class Gridhack(Rules):
             self._open_turn(self.mover, run=state.warp == "run")
 
     def _drop(self) -> None:
-        weights, empty = self.settings.drop_weights(), self.empty_spaces()
-        if weights and empty:
-            [name] = self.chance.choices(list(weights), list(weights.values()))
+        (names, totals), empty = self.settings.drop_table(), self.empty_spaces()
+        if names and empty:
+            [name] = self.chance.choices(names, cum_weights=totals)
             self.emit(announcements.ProgramDropped(name, self.chance.choice(empty)))
 
     def _open_turn(self, team: str, *, run: bool = False) -> None:
         self.begin_turn(team)
         if self.state.outcome is None:
             self.emit(announcements.TurnAnnounced(team, run))
-            self._ask_for_move()
+            self._ask_for_move(team)
 
-    def _ask_for_move(self) -> None:
+    def _ask_for_move(self, team: str) -> None:
         if self.state.runner is not None:
             otherwise = ", or input 'stop'"
         else:
-            usable = " or ".join(notation.usable_programs(self))
+            usable = " or ".join(notation.usable_programs(self, team))
             otherwise = usable and f", or input {usable}"
-        self.emit(fresh_view(self, self.mover))
-        self.emit(revelations.Prompted(self.mover, f"Choose a row or column{otherwise}."))
+        self.emit(fresh_view(self, team))
+        self.emit(revelations.Prompted(team, f"Choose a row or column{otherwise}."))
 
     # Views.
 

@@ -4,7 +4,7 @@ A location is text such as `C5`, a coordinate is `C` or `5`, and a place is eith
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_uppercase
 
 MAX_SIDE = 25
@@ -23,6 +23,7 @@ def axis_of(place: str) -> str | None:
     return "row" if place.isalpha() else "column" if place.isdigit() else None
 
 
+@lru_cache(maxsize=1_024)
 def read_place(text: str) -> str | None:
     """The canonical spelling of a place, which may be off the Grid; `None` for other text."""
     match = _PLACE.fullmatch(text)
@@ -45,6 +46,7 @@ class Grid:
         }
         """The locations of each place."""
 
+    @lru_cache(maxsize=8_192)  # noqa: B019 - `grid_of` keeps every Grid anyway.
     def line(self, location: str, name: str) -> tuple[str, ...]:
         """The other locations along an axis or in a direction; in a direction, nearest first."""
         row, column = self.indices[location]

@@ -1,9 +1,11 @@
 """Reading what a Hacker inputs. Refusals rest only on what that Hacker knows."""
 
+from functools import lru_cache
+
 from xatro.engine import Call, Refusal, quoted
-from xatro.games.gridhack.grid import axis_of, read_place
+from xatro.games.gridhack.grid import Grid, axis_of, read_place
 from xatro.games.gridhack.program import Flag, Program
-from xatro.games.gridhack.programs import BY_LOWER_NAME
+from xatro.games.gridhack.programs import BY_LOWER_NAME, PROGRAMS
 from xatro.games.gridhack.rules import Rules
 from xatro.games.gridhack.words import NICK
 
@@ -31,6 +33,11 @@ def parse_line(line: str, *, asked: bool) -> Call:
     )
 
 
+@lru_cache(maxsize=1_024)
+def goto_lines(grid: Grid, origin: str) -> tuple[str, ...]:
+    return tuple(f"goto {location}" for location in grid.in_view(origin))
+
+
 def read_target(game: Rules, text: str) -> str:
     """The location that the mover means to move to."""
     origin, place = game.location(game.mover), read_place(text.strip())
@@ -38,8 +45,8 @@ def read_target(game: Rules, text: str) -> str:
         raise Refusal("bad-move", f"{quoted(text)} is not a row, a column or a location")
     if place not in game.grid.places:
         raise Refusal("off-grid", f"{place} is off the Grid, which has {game.grid}")
-    row, column = origin[0], origin[1:]
-    target = {"row": place + column, "column": row + place, None: place}[axis_of(place)]
+    row, column, axis = origin[0], origin[1:], axis_of(place)
+    target = place if axis is None else place + column if axis == "row" else row + place
     if target == origin:
         raise Refusal("staying-put", f"you are at {origin}; choose another row or column")
     if target[0] != row and target[1:] != column:
@@ -51,7 +58,7 @@ def read_usable(game: Rules, text: str) -> Program:
     """The ONDEM Program that the mover means to use."""
     program = BY_LOWER_NAME.get(text.strip().lower())
     if program is None or program.name not in game.state.hackers[game.mover].held:
-        usable = ", ".join(usable_programs(game)) or "none"
+        usable = ", ".join(usable_programs(game, game.mover)) or "none"
         raise Refusal("not-held", f"you do not hold {quoted(text)}; you can use {usable}")
     if program.flag is not Flag.ONDEM:
         raise Refusal("not-on-demand", f"{program.name} works by itself; make a move")
@@ -60,9 +67,12 @@ def read_usable(game: Rules, text: str) -> Program:
     return program
 
 
-def usable_programs(game: Rules) -> list[str]:
-    held = (BY_LOWER_NAME[name.lower()] for name in game.state.hackers[game.mover].held)
-    return sorted({p.name for p in held if p.flag is Flag.ONDEM and game.has(game.mover, p)})
+def usable_programs(game: Rules, team: str) -> list[str]:
+    held = game.state.hackers[team].held
+    if not held:
+        return []
+    programs = [PROGRAMS[name] for name in held]
+    return sorted({p.name for p in programs if p.flag is Flag.ONDEM and game.has(team, p)})
 
 
 def read_answer(game: Rules, program: Program, text: str) -> list[str]:

@@ -7,6 +7,7 @@ Hackers are always gone through in turn order, which tells nothing of where they
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 
 from xatro.engine import TurnGame
 from xatro.games.gridhack import announcements as announce
@@ -52,23 +53,28 @@ class Rules(TurnGame[GridhackState, GridhackSettings]):
         return program.name in held and (not program.needs_rootkit or ROOTKIT.name in held)
 
     def found_in(self, locations: Collection[str]) -> list[str]:
-        return [team for team in self.living() if self.location(team) in locations]
+        hackers, out = self.state.hackers, self.state.out
+        return [t for t in self.state.order if hackers[t].location in locations and t not in out]
 
     def programs_in(self, locations: Iterable[str]) -> tuple[tuple[str, str], ...]:
         programs = self.state.floor.programs
         return tuple((at, programs[at]) for at in locations if at in programs)
 
-    def empty_spaces(self) -> list[str]:
+    def taken(self) -> set[str]:
+        """The locations that hold a hole, a Program or a Hacker."""
         floor = self.state.floor
-        taken = floor.holes.union(floor.programs, self.state.standing().values())
-        return [location for location in self.grid.locations if location not in taken]
+        return floor.holes.union(floor.programs, self.state.standing().values())
+
+    def empty_spaces(self) -> list[str]:
+        return list(filterfalse(self.taken().__contains__, self.grid.locations))
 
     # Moving.
 
     def travel(self, team: str, target: str) -> None:
         """Make a row or column move."""
         origin = self.location(team)
-        self._leak(team, coordinate(target, "column" if target[0] == origin[0] else "row"))
+        if self.state.hackers[team].mark is not None:
+            self._leak(team, coordinate(target, "column" if target[0] == origin[0] else "row"))
         if self.has(team, IRON_BOOTS):
             self.emit(reveal.ProgramSpent(team, IRON_BOOTS.name))
             for location in self.grid.between(origin, target):
@@ -96,10 +102,9 @@ class Rules(TurnGame[GridhackState, GridhackSettings]):
 
     def _leak(self, team: str, changed: str) -> None:
         mark = self.state.hackers[team].mark
-        if mark is not None:
-            self.emit(reveal.MarkCleared(team))
-            if mark == "rival" or not self.has(team, ROOTKIT):
-                self.emit(announce.LineLeaked(team, changed))
+        self.emit(reveal.MarkCleared(team))
+        if mark == "rival" or not self.has(team, ROOTKIT):
+            self.emit(announce.LineLeaked(team, changed))
 
     def _touch(self, team: str, location: str) -> None:
         """Pass over a location in IronBoots."""

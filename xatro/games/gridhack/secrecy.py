@@ -1,5 +1,6 @@
 """What each viewer sees of a match, and how to redraw the rest."""
 
+from itertools import filterfalse
 from random import Random
 
 from xatro.engine import View, Viewer
@@ -24,7 +25,19 @@ def project(state: GridhackState, viewer: Viewer) -> View:
     own = state.hackers.get(viewer.team or "")
     notes = state.announced if own is None else own.notes
     floor = state.floor if viewer.sees_all else notes
-    locations = {team: at for team, at in state.standing().items() if viewer.knows(team)}
+    held: dict[str, list[str]] = {}
+    locations = {}
+    for team in state.teams:
+        hacker = state.hackers.get(team)
+        if hacker is None:
+            held[team] = []
+        elif hacker is own or viewer.sees_all:
+            held[team] = sorted(hacker.held)
+            if team not in state.fallen:
+                locations[team] = hacker.location
+        else:
+            # Every gain of a Program is announced, and every loss but that of a quiet one.
+            held[team] = sorted(filterfalse(_QUIET.__contains__, hacker.held))
     reports = {team: told for team, told in notes.reports.items() if team not in locations}
     # A noted hole is a space for as long as a Hacker is known to stand on it.
     reported = () if viewer.sees_all else reports.values()
@@ -34,7 +47,7 @@ def project(state: GridhackState, viewer: Viewer) -> View:
         "interval": settings.interval,
         "disable": settings.disable,
         "move_seconds": settings.move_seconds,
-        "held": {team: _held(state, team, viewer) for team in state.teams},
+        "held": held,
         "fallen": state.fallen,
         "locations": locations,
         "holes": sorted(floor.holes.difference(locations.values(), *reported)),
@@ -45,12 +58,6 @@ def project(state: GridhackState, viewer: Viewer) -> View:
         "running": state.runner is not None and state.outcome is None,
         "prompt": _prompt(state, viewer),
     }
-
-
-def _held(state: GridhackState, team: str, viewer: Viewer) -> list[str]:
-    """Every gain and nearly every loss of a Program is announced, so holdings are no secret."""
-    held = state.hackers[team].held if team in state.hackers else []
-    return sorted(held if viewer.knows(team) else [name for name in held if name not in _QUIET])
 
 
 def _prompt(state: GridhackState, viewer: Viewer) -> View | None:
@@ -100,7 +107,7 @@ def _redraw_rival(hacker: Hacker, others: list[str], grid: Grid, random: Random)
             "name": axis,
             "holes": random.randint(0, 1),
             "programs": alphabetical(random.sample(list(PROGRAMS), random.randint(0, 1))),
-            "rivals": alphabetical(team for team in others if random.random() < 0.3),
+            "rivals": alphabetical([team for team in others if random.random() < 0.3]),
         }
         for axis in AXES
     ]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,6 +20,8 @@ DEFAULT_SIDE = 8
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*[x\N{MULTIPLICATION SIGN}]\s*([0-9]{1,9})\s*", re.IGNORECASE)
 
 Names = Annotated[tuple[str, ...], Meta(max_length=MAX_SIDE**2)]
+DropTable = tuple[tuple[str, ...], tuple[int, ...]]
+"""The Programs that can drop, and the running total of their weights."""
 
 
 def read_size(text: str, hackers: int) -> tuple[int, int]:
@@ -56,7 +59,7 @@ def read_programs(option: str, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(BY_LOWER_NAME[name.lower()].name for name in typed)
 
 
-class GridhackSettings(TurnSettings, frozen=True):
+class GridhackSettings(TurnSettings, frozen=True, dict=True):
     players: Annotated[int, about("How many Hackers play.", 2, MAX_SIDE)] = 2
     size: Annotated[
         str,
@@ -84,7 +87,8 @@ class GridhackSettings(TurnSettings, frozen=True):
 
     def __post_init__(self) -> None:
         for option in ("preload_grid", "preload_hackers", "disable"):
-            force_setattr(self, option, read_programs(option, getattr(self, option)))
+            if names := getattr(self, option):
+                force_setattr(self, option, read_programs(option, names))
         room = len(self.grid.locations)
         if self.players + len(self.preload_grid) > room:
             raise ValueError(
@@ -95,20 +99,16 @@ class GridhackSettings(TurnSettings, frozen=True):
             if name in self.disable:
                 raise ValueError(f"{name} is in both preload_grid and disable")
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
-        return _grid(self.size, self.players)
+        return grid_of(*read_size(self.size, self.players))
 
-    def drop_weights(self) -> dict[str, int]:
-        """How often each enabled Program drops."""
-        weights = {
-            Rarity.NORM: self.norm_weight,
-            Rarity.RARE: self.rare_weight,
-            Rarity.VRARE: self.vrare_weight,
-        }
-        return {name: weights[p.rarity] for name, p in PROGRAMS.items() if name not in self.disable}
+    def drop_table(self) -> DropTable:
+        return _drop_table(self.disable, self.norm_weight, self.rare_weight, self.vrare_weight)
 
 
-@lru_cache(maxsize=256)
-def _grid(size: str, hackers: int) -> Grid:
-    return grid_of(*read_size(size, hackers))
+@lru_cache(maxsize=32)
+def _drop_table(disabled: tuple[str, ...], norm: int, rare: int, vrare: int) -> DropTable:
+    weights = {Rarity.NORM: norm, Rarity.RARE: rare, Rarity.VRARE: vrare}
+    names = tuple(name for name in PROGRAMS if name not in disabled)
+    return names, tuple(accumulate(weights[PROGRAMS[name].rarity] for name in names))

@@ -4,6 +4,7 @@ from xatro.games.gridhack.grid import AXES, DIRECTIONS
 from xatro.games.gridhack.programs import BIFURCATOR
 from xatro.games.gridhack.revelations import Sightline, ViewShown
 from xatro.games.gridhack.rules import Rules
+from xatro.games.gridhack.state import Floor
 from xatro.games.gridhack.wording import alphabetical
 
 
@@ -20,13 +21,20 @@ def fresh_view(game: Rules, team: str) -> ViewShown:
         if phantom in seems_at:
             # Any location in the line will do, since a view gives none away.
             seems_at[phantom] = game.chance.choice([line[0] for line in lines.values() if line])
-    sightlines = [
-        Sightline(
-            name,
-            len(floor.holes.intersection(line)),
-            alphabetical([name for at, name in floor.programs.items() if at in line]),
-            alphabetical([rival for rival, at in seems_at.items() if at in line]),
-        )
-        for name, line in lines.items()
-    ]
+    sightlines = [_sightline(name, line, floor, seems_at) for name, line in lines.items()]
     return ViewShown(team, hacker.location, tuple(sightlines))
+
+
+def _sightline(
+    name: str, line: tuple[str, ...], floor: Floor, seems_at: dict[str, str]
+) -> Sightline:
+    holes, programs, rivals = 0, [], []
+    for location in line:
+        if location in floor.holes:
+            holes += 1
+        elif location in floor.programs:
+            programs.append(floor.programs[location])
+    for rival, location in seems_at.items():
+        if location in line:
+            rivals.append(rival)
+    return Sightline(name, holes, alphabetical(programs), alphabetical(rivals))

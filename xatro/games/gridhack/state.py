@@ -89,7 +89,7 @@ class GridhackState(TurnState):
         return {team: h.location for team, h in self.hackers.items() if team not in self.fallen}
 
     def all_notes(self) -> list[Notes]:
-        return [self.announced, *(hacker.notes for hacker in self.hackers.values())]
+        return [self.announced] + [hacker.notes for hacker in self.hackers.values()]
 
     def deadline(self) -> float | None:
         bank, limit = super().deadline(), self.timers.get(LIMIT_TIMER)

@@ -1,13 +1,13 @@
 """The game's sentences, made from plain data."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from xatro.games.gridhack.grid import AXES, axis_of, coordinate
 
 
-def alphabetical(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(names, key=lambda name: (name.casefold(), name)))
+def alphabetical(names: Collection[str]) -> tuple[str, ...]:
+    return tuple(sorted(sorted(names), key=str.casefold)) if names else ()
 
 
 def listed(items: Sequence[str]) -> str:
@@ -27,7 +27,7 @@ def programs_text(programs: Iterable[Sequence[str]]) -> str:
     return listed([f"[{name}] at {location}" for location, name in programs]) or "none"
 
 
-def holding_text(held: Iterable[str]) -> str:
+def holding_text(held: Collection[str]) -> str:
     return f"You hold {listed(alphabetical(held)) or 'no Programs'}."
 
 

@@ -1,7 +1,9 @@
 """Moving a link: where it may land, and what happens there."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable
 from functools import cache
+
+from msgspec import Struct
 
 from xatro.engine import Refusal
 from xatro.games.raiinet.board import (
@@ -20,43 +22,49 @@ from xatro.games.raiinet.events import BattleFought, LinkMoved
 from xatro.games.raiinet.state import Link, RAIInetState
 
 
+class Move(Struct, frozen=True):
+    direction: str
+    to: Square
+    """Which is off the board for a move past the far edge."""
+    line: str
+
+
 @cache
-def routes(player: int, square: Square, squares: int) -> Mapping[str, Square]:
-    """Each direction that the edges and the ports leave open, and its landing."""
+def routes(player: int, letter: str, square: Square, squares: int) -> tuple[Move, ...]:
+    """A link's moves that the edges and the ports leave open."""
     landings = {direction: landing(square, direction, squares) for direction in DIRECTIONS}
-    return {
-        direction: to
+    return tuple(
+        Move(direction, to, f"move {letter} {direction}")
         for direction, to in landings.items()
         if past_far_edge(player, to) or (on_board(to) and PORTS.get(to) != player)
-    }
+    )
 
 
-def open_moves(
-    state: RAIInetState, link: Link, occupants: Mapping[Square, Link]
-) -> dict[str, Square]:
-    """Each direction in which a link on the board may move now, and its landing."""
-    assert link.square
-    player = link.player
-    return {
-        direction: to
-        for direction, to in routes(player, link.square, _stride(state, link)).items()
-        if to not in occupants or occupants[to].player != player
-    }
+def open_moves(state: RAIInetState, links: Iterable[Link], own: Container[Square]) -> list[Move]:
+    """The moves that these links may make now, if their side's links stand on `own`."""
+    return [
+        move
+        for link in links
+        for move in routes(link.player, link.letter, link.square, _stride(state, link))
+        if move.to not in own
+    ]
 
 
 def move_link(state: RAIInetState, link: Link, direction: str) -> Effects:
     """The events of a move, or a refusal before the first of them."""
-    occupants = state.occupants()
-    moves = open_moves(state, link, occupants)
+    player = link.player
+    moves = {m.direction: m.to for m in open_moves(state, [link], state.links_of(player))}
     if direction not in moves:
         code, obstacle = _obstacle(state, link, direction)
         instead = f"it can move {' or '.join(moves)}" if moves else "move another link"
         raise Refusal(code, f"{link.letter} cannot move {direction} {obstacle}; {instead}")
-    player, to = link.player, moves[direction]
-    yield LinkMoved(state.team_of(player), link.letter, direction, to if on_board(to) else None)
+    to = moves[direction]
     if not on_board(to):
+        yield LinkMoved(state.team_of(player), link.letter, direction, None)
         yield download(state, player, link, "edge")
         return
+    defender = state.link_at(to)
+    yield LinkMoved(state.team_of(player), link.letter, direction, to)
     if to in PORTS:
         yield download(state, opponent(player), link, "port")
         return
@@ -65,8 +73,8 @@ def move_link(state: RAIInetState, link: Link, direction: str) -> Effects:
         if not is_data(link.value):
             yield download(state, player, link, "firewall")
             return
-    if to in occupants:
-        yield from _battle(state, link, occupants[to])
+    if defender is not None:
+        yield from _battle(state, link, defender)
 
 
 def _battle(state: RAIInetState, attacker: Link, defender: Link) -> Effects:

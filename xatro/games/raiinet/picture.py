@@ -31,11 +31,9 @@ def picture(view: View) -> str:
     ]
     moving = view["player"] and view["team"] == view["mover"] and not view["setting_up"]
     panels = [_panel(view, player) for player in LETTERS]
-    legend = [
-        svg.text(_PANEL_X, 647 + 20 * n, line, 15, fill=svg.FAINT) for n, line in enumerate(_LEGEND)
-    ]
+    walls = [_mark(tuple(wall["square"]), wall["player"], "wall") for wall in view["firewalls"]]
     clicks = _clicks(view) if moving else None
-    return svg.document(1080, 676, _board(view), links, panels, legend, clicks)
+    return svg.document(1080, 676, _board(), walls, links, panels, _legend(), clicks)
 
 
 def _centre(square: Square) -> tuple[float, float]:
@@ -50,23 +48,41 @@ def _box(x: float, y: float, size: float, **style: Any) -> svg.Markup:
     return svg.element("rect", x=x - size / 2, y=y - size / 2, width=size, height=size, **style)
 
 
-def _board(view: View) -> Shapes:
+@svg.kept(1)
+def _board() -> Shapes:
     for square in SQUARES:
         yield _box(*_centre(square), _CELL, fill=svg.PANEL, stroke=svg.GRID)
     for n in range(SIZE):
         x, y = _centre((n, n))
         yield _label(x, _TOP - 8, str(n), 16, svg.FAINT)
         yield _label(_LEFT - 14, y + 6, str(n), 16, svg.FAINT)
-    marks = [(square, player, "port") for square, player in PORTS.items()]
-    marks += [(wall["square"], wall["player"], "wall") for wall in view["firewalls"]]
-    for square, player, word in marks:
-        (x, y), colour = _centre(square), svg.seat_colour(player)
-        yield _box(x, y, _CELL - 4, fill=colour, fill_opacity=0.22)
-        yield _label(x, y + 6, f"{word} {player}", 17, colour)
+    for square, player in PORTS.items():
+        yield _mark(square, player, "port")
 
 
-def _link(x: float, y: float, letter: str, link: dict[str, Any]) -> Shapes:
-    value, player = link["value"], link["player"]
+@svg.kept()
+def _mark(square: Square, player: int, word: str) -> Shapes:
+    (x, y), colour = _centre(square), svg.seat_colour(player)
+    yield _box(x, y, _CELL - 4, fill=colour, fill_opacity=0.22)
+    yield _label(x, y + 6, f"{word} {player}", 17, colour)
+
+
+@svg.kept(1)
+def _legend() -> Shapes:
+    for n, line in enumerate(_LEGEND):
+        yield svg.text(_PANEL_X, 647 + 20 * n, line, 15, fill=svg.FAINT)
+
+
+def _link(x: float, y: float, letter: str, link: dict[str, Any]) -> svg.Markup:
+    badges = "".join([badge for name, badge in _BADGES.items() if link[name]])
+    dotted = bool(link["revealed"] and link["square"])
+    return _token(x, y, letter, link["player"], link["value"], badges, dotted)
+
+
+@svg.kept()
+def _token(
+    x: float, y: float, letter: str, player: int, value: str | None, badges: str, dotted: bool
+) -> Shapes:
     rim: dict[str, Any] = {
         "stroke": svg.seat_colour(player),
         "stroke_width": 3,
@@ -80,12 +96,11 @@ def _link(x: float, y: float, letter: str, link: dict[str, Any]) -> Shapes:
         yield svg.element("path", d=f"M{x} {y - 34}l34 34l-34 34l-34 -34z", fill="#c81e1e", **rim)
     yield _label(x, y - 2, letter, 22)
     yield _label(x, y + 17, value or "?", 16)
-    badges = "".join(badge for name, badge in _BADGES.items() if link[name])
     if badges:
         width = 6 + 12 * len(badges)
         yield svg.element("rect", x=x - 35, y=y + 17, width=width, height=18, rx=4, fill=svg.INK)
         yield svg.text(x - 32, y + 31, badges, 15, fill=svg.PAPER, font_weight="bold")
-    if link["revealed"] and link["square"]:
+    if dotted:
         yield svg.element("circle", cx=x + 28, cy=y - 28, r=4, fill=svg.INK)
 
 
@@ -127,30 +142,40 @@ def _panel(view: View, player: int) -> Shapes:
 
 
 def _clicks(view: View) -> Shapes:
-    def spot(square: Square, **data: Any) -> svg.Markup:
-        style: dict[str, Any] = {"fill": "transparent"}
-        if "data_line" in data:
-            style = {"fill": svg.INK, "fill_opacity": 0.15, "stroke": svg.INK, "stroke_width": 3}
-        x, y = _centre(square)
-        return _box(x, y, _CELL - 4, **style, **data)
-
     yield _label(_PANEL_X + 215, 36, _HINT, 17, svg.FAINT)
     player = view["player"]
     links = {letter: link for letter, link in view["links"].items() if link["square"]}
     own = {letter: link for letter, link in links.items() if link["player"] == player}
-    yield [spot(link["square"], data_pick=letter) for letter, link in own.items()]
+    yield [_spot(*link["square"], data_pick=letter) for letter, link in own.items()]
     for letter, link in own.items():
         stride = view["settings"]["boost_squares"] if link["boosted"] else 1
-        for direction, to in routes(player, tuple(link["square"]), stride).items():
-            shown = to if on_board(to) else (SIZE if player == 1 else -1, to[1])
-            yield spot(shown, data_after=letter, data_line=f"move {letter} {direction}")
+        for move in routes(player, letter, tuple(link["square"]), stride):
+            shown = move.to if on_board(move.to) else (SIZE if player == 1 else -1, move.to[1])
+            yield _spot(*shown, data_after=letter, data_line=move.line)
     side = view["sides"][player - 1]
     for place, letter in enumerate(side["hand"], 1):
         if place in side["used"]:
             continue
         if CARDS[letter].aim == "square":
-            targets = {f"{row} {column}": (row, column) for row, column in SQUARES}
+            yield _square_targets(place)
         else:
-            targets = {name: link["square"] for name, link in links.items()}
-        for target, square in targets.items():
-            yield spot(square, data_after=f"card-{place}", data_line=f"ability {place} {target}")
+            yield [_target(place, name, *link["square"]) for name, link in links.items()]
+
+
+@svg.kept()
+def _square_targets(place: int) -> Shapes:
+    for row, column in SQUARES:
+        yield _target(place, f"{row} {column}", row, column)
+
+
+def _target(place: int, words: str, row: int, column: int) -> svg.Markup:
+    return _spot(row, column, data_after=f"card-{place}", data_line=f"ability {place} {words}")
+
+
+@svg.kept()
+def _spot(row: int, column: int, **data: str) -> svg.Markup:
+    style: dict[str, Any] = {"fill": "transparent"}
+    if "data_line" in data:
+        style = {"fill": svg.INK, "fill_opacity": 0.15, "stroke": svg.INK, "stroke_width": 3}
+    x, y = _centre((row, column))
+    return _box(x, y, _CELL - 4, **style, **data)

@@ -1,16 +1,18 @@
 """What each viewer sees, and its counterpart: a fresh draw of all that they do not."""
 
 from collections import Counter
+from operator import itemgetter
 from random import Random
 from typing import Any
 
 from xatro.engine import View, Viewer
-from xatro.games.raiinet.board import LETTERS, PLAYERS, PORTS, SIZE, flipped
+from xatro.games.raiinet.board import LETTERS, PLAYERS, PORTS, SIZE, SQUARES, flipped
 from xatro.games.raiinet.cards import CARDS
 from xatro.games.raiinet.state import RAIInetState
 
 _FIREWALL_MARKS = {1: "m", 2: "w"}
-_BARE_BOARD = ["S" if divmod(n, SIZE) in PORTS else "." for n in range(SIZE * SIZE)]
+_BARE_BOARD = ["S" if square in PORTS else "." for square in SQUARES]
+_ROWS = itemgetter(*(slice(start, start + SIZE) for start in range(0, SIZE * SIZE, SIZE)))
 
 
 def project(state: RAIInetState, viewer: Viewer) -> View:
@@ -86,8 +88,7 @@ def _rows(state: RAIInetState) -> list[str]:
     for link in state.links.values():
         if link.square:
             marks[link.square[0] * SIZE + link.square[1]] = link.letter
-    squares = "".join(marks)
-    return [squares[start : start + SIZE] for start in range(0, SIZE * SIZE, SIZE)]
+    return list(_ROWS("".join(marks)))
 
 
 def _side(state: RAIInetState, player: int, known: bool) -> dict[str, Any]:

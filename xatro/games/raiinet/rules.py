@@ -110,10 +110,10 @@ class RAIInet(TurnGame[RAIInetState, RAIInetSettings]):
         return self.state.player_of(self.actor.team)
 
     def _ready_side(self) -> Side:
-        state = self.state
-        if not state.started or not state.sides[self._player].ready:
+        side = self.state.sides[self._player] if self.state.started else None
+        if side is None or not side.ready:
             raise Refusal("not-set-up", "your first turn is: setup [HAND] [PLACEMENT]")
-        return state.sides[self._player]
+        return side
 
     def _link(self, letter: str) -> Link:
         link = self.state.links.get(letter)
@@ -135,7 +135,7 @@ class RAIInet(TurnGame[RAIInetState, RAIInetSettings]):
                 raise Refusal("bad-arguments", usage)
             if not on_board((target, column)):
                 raise Refusal("off-board", f"rows and columns run from 0 to {SIZE - 1}")
-            if (target, column) in self.state.occupants():
+            if self.state.link_at((target, column)):
                 taken = f"{target, column} holds a link; choose an empty square"
                 raise Refusal("square-taken", taken)
             return target, column
@@ -187,14 +187,10 @@ class RAIInet(TurnGame[RAIInetState, RAIInetSettings]):
         side = state.sides[player]
         if not side.ready:
             return ["setup"]
-        occupants = state.occupants()
-        lines = [
-            f"move {link.letter} {direction}"
-            for link in occupants.values()
-            if link.player == player
-            for direction in open_moves(state, link, occupants)
-        ]
-        if state.cards_this_turn < self.settings.cards_per_turn:
+        own = state.links_of(player)
+        lines = [move.line for move in open_moves(state, own.values(), own)]
+        if len(side.used) < len(side.hand) and state.cards_this_turn < self.settings.cards_per_turn:
+            occupants = state.occupants()
             for place, letter in enumerate(side.hand, 1):
                 if place not in side.used:
                     targets = CARDS[letter].targets(state, player, occupants)

@@ -66,5 +66,16 @@ class RAIInetState(TurnState):
         """The links on the board, by square, in the order of their letters."""
         return {link.square: link for link in self.links.values() if link.square}
 
+    def links_of(self, player: int) -> dict[Square, Link]:
+        """The same for one side."""
+        links = self.links.values()
+        return {link.square: link for link in links if link.player == player and link.square}
+
+    def link_at(self, square: Square) -> Link | None:
+        for link in self.links.values():
+            if link.square == square:
+                return link
+        return None
+
     def has_links(self, player: int) -> bool:
         return any(self.links[letter].square for letter in LETTERS[player])

@@ -7,7 +7,7 @@ so none may depend on what the bot cannot see. A check that does is a miss, and 
 from zope.interface import implementer
 
 from xatro.engine import NotYet, Refusal, quoted
-from xatro.games.xatrobots.board import Site, Square, Tool, label, neighbours
+from xatro.games.xatrobots.board import Site, Square, Tool, distance, label, neighbours
 from xatro.games.xatrobots.effects import Effects
 from xatro.games.xatrobots.events.blocks import (
     BlockFreed,
@@ -165,10 +165,10 @@ class Rules(Effects):
 
     def move(self, coordinate: Square) -> None:
         self._check_square(coordinate)
-        nearby = neighbours(self.me.here, *self.boardDimensions())
-        if coordinate not in nearby:
-            choices = ", ".join(map(label, nearby)) or "no square"
-            raise Refusal("not-adjacent", f"from {label(self.me.here)} you can move to {choices}")
+        here = self.me.here
+        if distance(here, coordinate) != 1:
+            nearby = ", ".join(map(label, neighbours(here, *self.boardDimensions()))) or "no square"
+            raise Refusal("not-adjacent", f"from {label(here)} you can move to {nearby}")
         me = self.afford("move", self.settings.move_cost)
         self.pay(me, "move", self.settings.move_cost)
         self.emit(BotMoved(me.id, coordinate))

@@ -1,5 +1,6 @@
 """Work: setting a hashing problem, and verifying an answer to it."""
 
+from functools import lru_cache
 from hashlib import blake2b, sha1
 from typing import Annotated, TypedDict
 
@@ -22,9 +23,13 @@ class Work(TypedDict):
 
 def work(nonce: str, hashes: int) -> Work:
     """A problem that is expected to take this many hashes."""
+    return {"n": nonce.encode(), "d": DIFFICULTY, "S": DIFFICULTY * hashes, "G": _goal(hashes)}
+
+
+@lru_cache(maxsize=256)
+def _goal(hashes: int) -> int:
     scale = DIFFICULTY * hashes
-    goal = (scale - DIFFICULTY) * (MAX_SHA // scale)
-    return {"n": nonce.encode(), "d": DIFFICULTY, "S": scale, "G": goal}
+    return (scale - DIFFICULTY) * (MAX_SHA // scale)
 
 
 def solves(solution: bytes, problem: Work) -> bool:
