@@ -14,13 +14,12 @@ from xatro.journal import DataFolder
 def link(data: Path) -> None:
     """Print a link to the page that shows everything, even during play.
 
-    It holds the organiser's token, so keep it from the teams. It works on this machine,
-    and from elsewhere only over TLS.
+    It is good once, for five minutes; keep it from the teams until then. It works on this
+    machine, and from elsewhere only over TLS.
     """
-    folder = DataFolder(data)
-    ask_as_organiser(data, "server")
-    page = folder.page.read_text().strip()
+    ticket = ask_as_organiser(data, "newTicket")
+    page = DataFolder(data).page.read_text().strip()
     if not page:
         raise click.ClickException("this server's --web is a file, which no browser can open")
-    # A browser never sends what follows the #, so no log or proxy sees the token.
-    click.echo(f"{page}#/organiser/{folder.organiser_token.read_text().strip()}")
+    # A browser never sends what follows the #, so no log or proxy sees the ticket.
+    click.echo(f"{page}#/organiser/{ticket}")

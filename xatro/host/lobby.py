@@ -259,6 +259,9 @@ class OrganiserLobby(_Creator, OrganiserCalls):
     def revokeTeam(self, team: str) -> None:
         self.reception.revoke(team)
 
+    def newTicket(self) -> str:
+        return self.reception.tickets.issue()
+
     def voidMatch(self, match: str) -> None:
         found = self.host.find(match)
         if found.world.state.outcome is not None:

@@ -85,5 +85,8 @@ class IOrganiser(ICreator, IContestOrganiser):
     def revokeTeam(team: Name) -> None:
         """Make a team's token useless, and cut its connections."""
 
+    def newTicket() -> str:
+        """What signs one page in as the organiser, once and within five minutes."""
+
     def voidMatch(match: Name) -> None:
         """End an unfinished match with no result."""

@@ -25,6 +25,7 @@ from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME
 from xatro.host.seating import Seating
 from xatro.host.session import Reply, Session
 from xatro.host.teams import Teams
+from xatro.host.tickets import Tickets
 
 _log = Logger()
 
@@ -71,6 +72,7 @@ class Reception:
         self.registration_open = registration_open
         self.seating = Seating(host)
         self.cinema = Cinema()
+        self.tickets = Tickets(host.clock)
         self.sessions: dict[str, set[Session]] = {}
         """Each connected team's sessions."""
         self.director = Director(self)

@@ -122,8 +122,12 @@ class AudienceTests(StoredMatchCase):
         self.shows(page, ".feed", "blue has cities")
         page.reload()
         self.shows(page, ".feed", "blue has cities")
-        self.assertNotIn(token, str([page.url, self.requests, self.server.log()]))
+        self.assertNotIn(token, str([link, page.url, self.requests, self.server.log()]))
         self.assertEqual(page.context.cookies(), [])
+
+        from_history = self.open(link)
+        self.shows(from_history, "#top .problem", "this link was used or has expired")
+        self.assertEqual(from_history.locator(".who").count(), 0)
 
         site = HTTPServer(("127.0.0.1", 0), _OtherSite)
         site.RequestHandlerClass.timeout = 1

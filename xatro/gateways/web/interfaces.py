@@ -31,6 +31,9 @@ class IPage(IPhase):
     def registerGuest(name: Name) -> tuple[str, str]:
         """A name beginning `web:`, and its token, if registration is open."""
 
+    def redeem(ticket: Name) -> str:
+        """The organiser's token, for the ticket in a link from `xatro link`."""
+
     def challenge(
         game: Name,
         bot: Name | None = None,

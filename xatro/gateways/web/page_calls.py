@@ -13,7 +13,8 @@ from xatro.gateways.web.interfaces import IPage
 from xatro.gateways.web.messages import JsonSocket, Request
 from xatro.host import Avatar, Reply
 from xatro.host.lobby import Lobby, Visitor
-from xatro.host.names import HOUSE_PREFIX
+from xatro.host.names import HOUSE_PREFIX, ORGANISER_NAME
+from xatro.host.reception import is_local
 
 FRIENDLY_LABEL = "friendly"
 SPECTATED_MATCHES = 16
@@ -33,7 +34,7 @@ class PageCalls:
             result = getattr(self, request.call)(door, *args)
         except Refusal as refusal:
             result = refusal.with_traceback(None)
-        if request.call == "registerGuest":
+        if request.call in ("registerGuest", "redeem"):
             reply(result)  # It saw no match, and a failed commit must not eat a token.
         else:
             door.host.answer(reply, result)
@@ -58,6 +59,13 @@ class PageCalls:
         if not door.reception.registration_open:
             raise Refusal("registration-closed", "sign in with a team's name and token to play")
         return door.reception.teams.add_guest(name)
+
+    def redeem(self, door: Visitor, ticket: str) -> str:
+        door.reception.tickets.spend(ticket)  # First, since one sent in the clear is no secret.
+        connection = self._socket.connection
+        if not (connection.encrypted or is_local(connection.peer)):
+            raise Refusal("insecure-connection", "the organiser logs in over loopback or TLS")
+        return door.reception.teams.lend(ORGANISER_NAME)
 
     def challenge(
         self,

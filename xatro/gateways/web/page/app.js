@@ -5,7 +5,7 @@
 "use strict";
 
 const routes = [];
-const app = { link: null, team: null, server: null, games: [], visit: null, notice: "" };
+const app = { link: null, team: null, server: null, games: [], visit: null, notice: "", ticket: null };
 
 /** Add a view. `show(visit, ...groups)` gets what `pattern` captured from the path after the #. */
 function route(pattern, show) {
@@ -53,7 +53,7 @@ class Visit {
 }
 
 async function showAddress() {
-  if (takeOrganiserToken()) return app.link.connect();
+  if (takeTicket()) return app.link.connect();
   const { path, query } = readAddress();
   app.visit?.end();
   const visit = (app.visit = new Visit(query));
@@ -68,14 +68,25 @@ async function showAddress() {
   }
 }
 
-/** Move the token of the organiser's link out of the address, before a projector shows it. */
-function takeOrganiserToken() {
-  const [, token] = /^\/organiser\/([^/]+)$/.exec(readAddress().path) ?? [];
-  if (token) {
-    keepLogin("organiser", token);
+/** Move the ticket of the organiser's link out of the address, for `enter` to redeem. */
+function takeTicket() {
+  const [, ticket] = /^\/organiser\/([^/]+)$/.exec(readAddress().path) ?? [];
+  if (ticket) {
+    app.ticket = ticket;
     history.replaceState(null, "", "#/");
   }
-  return Boolean(token);
+  return Boolean(ticket);
+}
+
+async function redeemTicket() {
+  await app.link.call("loginAnonymous");
+  try {
+    keepLogin("organiser", await app.link.call("redeem", app.ticket));
+  } catch (error) {
+    if (error.code === "lost") throw error;
+    app.notice = `Not signed in as organiser: ${error.message}`;
+  }
+  app.ticket = null;
 }
 
 /** A guest has no other record of its token, so the browser keeps that one beyond the tab. */
@@ -85,9 +96,10 @@ function keepLogin(...login) {
 }
 
 async function enter() {
-  const login = JSON.parse(sessionStorage.xatroLogin ?? localStorage.xatroLogin ?? "[]");
   app.team = null;
   app.notice = "";
+  if (app.ticket) await redeemTicket();
+  const login = JSON.parse(sessionStorage.xatroLogin ?? localStorage.xatroLogin ?? "[]");
   try {
     if (login.length) app.team = await app.link.call("login", ...login);
   } catch (error) {
@@ -170,7 +182,7 @@ function signIn() {
 const canPlay = async () => (app.team && app.team !== "organiser") || (await signIn());
 
 addEventListener("DOMContentLoaded", () => {
-  takeOrganiserToken();
+  takeTicket();
   showTop();
   app.link = new Link({
     onOpen: () => enter().catch((error) => error.code === "lost" || reportError(error)),
