@@ -18,26 +18,26 @@ _FAULTS_SHOWN = 20
 _Row = tuple[int, list[str]]
 
 
-class Entrant(NamedTuple):
+class Entry(NamedTuple):
     team: str
     display_name: str
 
 
-def read_roster(text: str, check: Callable[[str, str], None]) -> list[Entrant]:
+def read_roster(text: str, check: Callable[[str, str], None]) -> list[Entry]:
     """Every team, or one refusal that lists the bad rows, numbered as a spreadsheet has them.
 
     `check(team, display_name)` raises `Refusal` at a name that is not allowed.
     """
-    found: dict[str, tuple[int, Entrant]] = {}
+    found: dict[str, tuple[int, Entry]] = {}
     faults = []
-    for number, entrant in _entrants(text):
-        earlier, first = found.setdefault(entrant.team.lower(), (number, entrant))
+    for number, entry in _entries(text):
+        earlier, first = found.setdefault(entry.team.lower(), (number, entry))
         try:
-            if not entrant.team:
+            if not entry.team:
                 raise Refusal("bad-name", "it has no team's name; give it one, or delete the row")
-            check(*entrant)
+            check(*entry)
             if earlier != number:
-                twice = f"{entrant.team} is a duplicate of {first.team} in row {earlier}"
+                twice = f"{entry.team} is a duplicate of {first.team} in row {earlier}"
                 raise Refusal("name-taken", twice)
         except Refusal as refusal:
             faults.append(f"row {number}: {refusal.sentence}")
@@ -45,10 +45,10 @@ def read_roster(text: str, check: Callable[[str, str], None]) -> list[Entrant]:
         faults[_FAULTS_SHOWN:] = [f"and {len(faults) - _FAULTS_SHOWN:,} more rows"]
     if faults or not found:
         raise Refusal("bad-roster", "\n".join(faults) or "it names no team")
-    return [entrant for _, entrant in found.values()]
+    return [entry for _, entry in found.values()]
 
 
-def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
+def _entries(text: str) -> Iterator[tuple[int, Entry]]:
     # Strictly, or one stray quote would swallow the teams below it.
     rows = _rows(text, max(_SEPARATORS, key=partial(_fit, text)), strict=True)
     top = _header(rows)
@@ -67,7 +67,7 @@ def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
             extra = "more cells than the header; put quotes round text with a separator in it"
             raise Refusal("bad-roster", f"row {number}: it has {extra}")
         padded = dict(enumerate(cells))
-        yield number, Entrant(padded.get(team, ""), padded.get(display, ""))
+        yield number, Entry(padded.get(team, ""), padded.get(display, ""))
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
@@ -77,7 +77,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return 0 if top is None else len(rows[top][1]), text.count(separator)
 
 
-def _plain_list(rows: list[_Row]) -> Iterator[tuple[int, Entrant]]:
+def _plain_list(rows: list[_Row]) -> Iterator[tuple[int, Entry]]:
     for number, cells in rows:
         first, *others = filter(None, cells)
         if first.startswith("#"):
@@ -85,7 +85,7 @@ def _plain_list(rows: list[_Row]) -> Iterator[tuple[int, Entrant]]:
         if others:
             advice = "head the column of names with `team`, or put one name on each line"
             raise Refusal("bad-roster", f"row {number}: {quoted(first)} is not alone; {advice}")
-        yield number, Entrant(first, "")
+        yield number, Entry(first, "")
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> list[_Row]:

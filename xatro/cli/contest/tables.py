@@ -22,19 +22,18 @@ _STAGES = {
 }
 
 
-def print_heading(report: Report) -> None:
+def _print_heading(report: Report) -> None:
     click.echo(f"Contest {report['contest']}: {_STAGES[report['stage']].format(**report)}.")
     if report["progress"]:
         click.echo("Round robin: {played:,} of {total:,} matches.".format(**report["progress"]))
 
 
 def print_standings(report: Report) -> None:
-    print_heading(report)
+    _print_heading(report)
     rows = []
     for row in _table(report):
-        rating = "" if row.rating is None else f"{row.rating:.0f} ± {row.margin:.0f}"
         name, record = report["display_names"][row.team], row.record
-        rows.append([row.place, row.team, name, rating, record, f"{record.points:g}"])
+        rows.append([row.place, row.team, name, row.rated, record, f"{record.points:g}"])
     print_table(["Place", "Team", "Name", "Rating", "Record", "Points"], rows)
     if report["disqualified"]:
         click.echo(f"Disqualified: {', '.join(report['disqualified'])}.")
@@ -56,7 +55,7 @@ def standings_csv(report: Report) -> bytes:
 
 
 def print_status(report: Report) -> None:
-    print_heading(report)
+    _print_heading(report)
     teams = report["teams"]
     states = Counter(team["state"] for team in teams.values())
     click.echo(f"{len(teams)} teams: {', '.join(f'{n} {state}' for state, n in states.items())}.")

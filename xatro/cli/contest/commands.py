@@ -1,28 +1,22 @@
-"""`xatro contest`: the organiser's commands, from a roster to standings."""
+"""The organiser's commands, from a roster to standings."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from xatro.catalog import find_game
-from xatro.cli.cards import room_address, write_cards
-from xatro.cli.contest_tables import print_matches, print_standings, print_status, standings_csv
+from xatro.cli.contest.cards import room_address, write_cards
+from xatro.cli.contest.files import NO_CONTEST, read_roster_file, stored_ledger
+from xatro.cli.contest.tables import print_matches, print_standings, print_status, standings_csv
 from xatro.cli.options import data_option, game_argument, read_settings, set_option
 from xatro.cli.remote import ask_as_organiser
-from xatro.contest.roster import Entrant, read_roster
+from xatro.contest import prepare_to_fit
 from xatro.engine import GameType, Refusal
 from xatro.host.contest.interfaces import MOST_ROUNDS, MOST_TEAMS
-from xatro.host.contest.ledger import Ledger, read_ledger
 from xatro.host.contest.reports import results
-from xatro.host.names import check_team
-from xatro.journal import Damaged, DataFolder, SQLiteJournal, StorageError
-
-ROSTER_BYTES = 2**20
-
-_NO_CONTEST = "there is no contest; `xatro contest import ROSTER` begins one"
+from xatro.journal import DataFolder
 
 _address_option = click.option(
     "--address",
@@ -66,9 +60,9 @@ def import_roster(
     It is a CSV file with a `team` column and perhaps a `display name`, or a list with one name
     on each line. Import it again to add latecomers; the others keep their cards.
     """
-    entrants = _read(roster, encoding)
-    done = ask_as_organiser(data, "enterTeams", list(map(tuple, entrants)), keep_tokens)
-    already = len(entrants) - len(done["entered"])
+    entries = read_roster_file(roster, encoding)
+    done = ask_as_organiser(data, "enterTeams", list(map(tuple, entries)), keep_tokens)
+    already = len(entries) - len(done["entered"])
     note = f"; {already} entered earlier keep their cards" if already else ""
     click.echo(f"Entered {len(done['entered'])} teams{note}.")
     if done["renewed"]:
@@ -139,7 +133,7 @@ def finals(
     data: Path,
 ) -> None:
     """Start the finals: by default of the ladder's GAME, with its settings."""
-    if game is None and (terms := _ledger(data).terms) is not None:
+    if game is None and (terms := stored_ledger(data).terms) is not None:
         game = terms.game
     if game is None:
         raise click.UsageError("there was no ladder, so name the GAME of the finals")
@@ -158,7 +152,7 @@ def status(data: Path) -> None:
     """Show the stage, and who is playing, missing or failing."""
     report = ask_as_organiser(data, "contest")
     if report["stage"] == "none":
-        raise Refusal("no-contest", _NO_CONTEST)
+        raise Refusal("no-contest", NO_CONTEST)
     print_status(report)
     _point_to_projector(data)
 
@@ -173,7 +167,8 @@ def status(data: Path) -> None:
 @data_option
 def standings(sheet: BinaryIO | None, number: int | None, data: Path) -> None:
     """Work the standings out from the journal. The server need not be running."""
-    report = results(_ledger(data, number))
+    prepare_to_fit()
+    report = results(stored_ledger(data, number))
     if sheet is None:
         print_standings(report)
     else:
@@ -227,30 +222,10 @@ def close(unfinished: bool, data: Path) -> None:
     click.echo("The contest is closed. The next import begins a new one.")
 
 
-def _read(roster: BinaryIO, encoding: str) -> list[Entrant]:
-    content = roster.read(ROSTER_BYTES + 1)
-    try:
-        if len(content) > ROSTER_BYTES:
-            raise Refusal("bad-roster", f"a roster is at most {ROSTER_BYTES // 2**20} MB")
-        entrants = read_roster(content.decode(encoding), check_team)
-        if len(entrants) > MOST_TEAMS:
-            raise Refusal("bad-roster", f"it has {len(entrants):,} teams; the most is {MOST_TEAMS}")
-    except LookupError as error:
-        raise click.BadParameter(str(error), param_hint="--encoding") from None
-    except UnicodeError:
-        why = 'save it as "CSV UTF-8", or give its --encoding, such as cp1252 or utf-16'
-        why = f"it is not {encoding.upper().removesuffix('-SIG')} text: {why}"
-    except Refusal as refusal:
-        why = refusal.sentence
-    else:
-        return entrants
-    raise Refusal("bad-roster", f"nothing was imported from {roster.name}:\n{why}")
-
-
 def _hand_out(data: Path, tokens: Mapping[str, str], address: str | None) -> None:
     if not tokens:
         return
-    folder, names = DataFolder(data), _ledger(data).roster
+    folder, names = DataFolder(data), stored_ledger(data).roster
     try:
         address = address or room_address(folder.listening.read_text().strip())
         page, sheet = write_cards(folder.path, tokens, names, address)
@@ -264,20 +239,6 @@ def _hand_out(data: Path, tokens: Mapping[str, str], address: str | None) -> Non
         click.echo(f"For teams on other machines, {advice}.")
     else:
         click.echo(f"The cards say {address}. Try one from another machine.")
-
-
-def _ledger(data: Path, number: int | None = None) -> Ledger:
-    folder = DataFolder(data)
-    if not folder.journal.exists():
-        raise Refusal("no-contest", f"there is no journal in {folder.path}: check --data")
-    try:
-        with closing(SQLiteJournal(folder.journal, create=False)) as journal:
-            ledger = read_ledger(journal, number)
-    except (StorageError, Damaged) as error:
-        raise Refusal("bad-file", str(error)) from None
-    if not ledger.events:
-        raise Refusal("no-contest", f"there is no contest {number}" if number else _NO_CONTEST)
-    return ledger
 
 
 def _point_to_projector(data: Path) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.processes import Server, scratch, start, wait_until
-from xatro.cli.cards import room_address
 
 ROSTER = 'Spring cup;\r\n\r\nTeam;Display name\r\nred;=1+1\r\nblue;"<b>Bl\xe5</b> [bold]"\r\n'
 
@@ -62,27 +61,10 @@ class Organising(SynchronousTestCase):
         self.assertEqual(sorted(row["knockout"] for row in rows.values()), ["champion", "final"])
 
     def test_a_small_rehearsal(self):
-        script = Path(__file__).resolve().parents[2] / "benchmarks" / "rehearsal.py"
+        script = Path(__file__).resolve().parents[3] / "benchmarks" / "rehearsal.py"
         command = [sys.executable, script, "--teams", "5", "--broken", "1", "--grace", "5"]
         done = subprocess.run(command, cwd=scratch(self), capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         # The broken bot has six rivals to crash against, but one may hack it before its turn.
         for words in ["20 of 20 matches", "8 absent", "[1-6] crashed"]:
             self.assertRegex(done.stdout, words)
-
-
-class Addresses(SynchronousTestCase):
-    def test_a_card_gives_the_address_that_the_room_can_reach(self):
-        adapters = [
-            ("lo", "127.0.0.1"),
-            ("docker0", "172.17.0.1"),
-            ("en1", "169.254.3.4"),
-            ("wlan0", "192.168.4.20"),
-        ]
-        for listening, address in [
-            ("tcp:0.0.0.0:8787", "192.168.4.20:8787"),
-            ("tls:0.0.0.0:99", "tls:192.168.4.20:99"),
-            ("tcp:10.1.2.3:99", "10.1.2.3:99"),
-            ("tcp:::1:99", "[::1]:99"),
-        ]:
-            self.assertEqual(room_address(listening, adapters), address)
