@@ -1,6 +1,7 @@
 """The line protocol beside the rest of the server: limits, storage, other gateways, restarts."""
 
 import re
+from unittest.mock import patch
 
 from twisted.internet.address import IPv4Address
 from twisted.internet.error import ConnectionDone
@@ -115,6 +116,28 @@ class OnAFakeClock(SynchronousTestCase):
         player = self.connect("join red")
         self.rig.call(self.rig.door("red"), "join", "battleboard")
         self.assertCountEqual(self.read(player)[1].split(), ["turn-order", "red", "team:red"])
+
+    def test_a_join_finds_the_names_in_use_without_going_through_the_live_matches(self):
+        class Unlisted(dict):
+            __iter__ = values = items = None
+
+        self.rig = Rig(self)
+        self.rig.match("battleboard")
+        player = self.connect()
+        self.rig.call(self.rig.door("green"), "join", "battleboard")
+        with patch.object(self.rig.host, "live", Unlisted(self.rig.host.live.items())):
+            self.send(player, "join red", "join green")
+            self.assertEqual(self.read(player), ["already-joined"] * 2)
+            self.rig.call(self.rig.door("organiser"), "voidMatch", "1")
+            self.send(player, "join red")
+            self.assertRegex(self.read(player)[0], "^ok ")
+
+    def test_a_name_whose_join_was_not_stored_is_free(self):
+        self.rig.journal.before_commit = disk_full
+        player = self.connect("join ann")
+        self.rig.journal.before_commit = lambda: None
+        self.send(player, "join ann")
+        self.assertEqual([line.split()[0] for line in self.read(player)], ["error", "ok"])
 
     def test_a_restart_frees_seats_in_a_game_that_had_not_begun(self):
         self.connect("join ann")

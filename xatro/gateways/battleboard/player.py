@@ -9,8 +9,10 @@ from twisted.internet.protocol import ServerFactory
 
 from xatro.engine import PAGE_EVENTS, Refusal, Told, quoted
 from xatro.games.battleboard import BattleBoard, read_line, why_waiting
+from xatro.gateways.battleboard.names import NAMESPACE, NamesInUse, line_names, team_of
 from xatro.gateways.battleboard.socket import LineSocket
-from xatro.gateways.battleboard.wording import NAMESPACE, Wording, line_names, team_of
+from xatro.gateways.battleboard.wording import Wording
+from xatro.gateways.leaving import forfeit_durably
 from xatro.host import Avatar, Host, Listener, Match, Reply, Session
 from xatro.host.names import guest_name
 from xatro.host.reception import Reception
@@ -19,7 +21,6 @@ NAME_LENGTH = 32
 EARLY_LEAVES = 64
 """How often a connection may withdraw before a start, between the games that it plays."""
 
-_RETRY_SECONDS = 1
 _WHY_WAITING = {
     "not-started": "the game is waiting for players",
     "not-in-game": "you have lost or withdrawn, and can only watch",
@@ -43,6 +44,7 @@ class LineFactory(ServerFactory[Any]):
 
     def __init__(self, reception: Reception) -> None:
         self.reception = reception
+        self.names = NamesInUse(reception.host)
         self.stopping = False
 
     def buildProtocol(self, addr: IAddress | None) -> "LinePlayer":
@@ -51,16 +53,6 @@ class LineFactory(ServerFactory[Any]):
     def stop(self) -> None:
         """The connections that the server is about to end are no withdrawals."""
         self.stopping = True
-
-    def name_in_use(self, name: str) -> bool:
-        team = team_of(name)
-        for match in self.reception.host.live.values():
-            state = match.world.state
-            if match.header.game == BattleBoard.name and state.outcome is None:
-                teams = state.teams
-                if team in teams or name in (teams if state.started else _names(match).values()):
-                    return True
-        return False
 
 
 class _Seat(Listener):
@@ -130,21 +122,14 @@ class LinePlayer(LineSocket):
     def hung_up(self) -> None:
         self._session.close()
         seat = self._seat
-        if seat is None or seat.wording.ended or self._gateway.stopping:
-            return
-
-        def stored(result: Any) -> None:
-            if isinstance(result, Refusal):
-                self.reception.host.clock.callLater(_RETRY_SECONDS, self.hung_up)
-
-        seat.match.forfeit(seat.team, "disconnected")
-        seat.match.answer(stored, None)
+        if not (seat is None or seat.wording.ended or self._gateway.stopping):
+            forfeit_durably(seat.match, seat.team, "disconnected")
 
     def _join(self, words: Sequence[str], reply: Reply) -> None:
         if len(words) != 1 or len(words[0]) > NAME_LENGTH or not words[0].isprintable():
             rule = f"1 to {NAME_LENGTH} printable characters with no spaces"
             raise Refusal("bad-arguments", f"write join NAME, where NAME is {rule}")
-        if self._gateway.name_in_use(words[0]):
+        if words[0] in self._gateway.names:
             raise Refusal("already-joined", "")
         earlier, team = self._seat, team_of(words[0])
         if earlier is not None:
@@ -156,10 +141,12 @@ class LinePlayer(LineSocket):
                 raise Refusal("too-many-joins", "this connection has left too many games unplayed")
         match = self.reception.seating.choose(team, BattleBoard)
         self._seat = _Seat(self, self._session, match, team)
+        self._gateway.names.note(match)
 
         def stored(result: Any) -> None:
             if isinstance(result, Refusal):
                 self._seat = earlier
+                self._gateway.names.note(match)
             else:
                 self.reception.settle(self)
             reply(result)
@@ -184,7 +171,7 @@ class LinePlayer(LineSocket):
             seat.avatar.call(command, args, None, reply)
             return
         name, *rest = args
-        teams = {shown: team for team, shown in _names(seat.match).items()}
+        teams = {shown: team for team, shown in line_names(state.teams).items()}
 
         def reworded(result: Any) -> None:
             if isinstance(result, Refusal) and result.code == "no-such-player":
@@ -192,10 +179,6 @@ class LinePlayer(LineSocket):
             reply(result)
 
         seat.avatar.call(command, [teams.get(name, ""), *rest], None, reworded)
-
-
-def _names(match: Match) -> dict[str, str]:
-    return line_names(match.world.state.teams)
 
 
 def _decode(line: bytes) -> str:

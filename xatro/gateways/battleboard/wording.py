@@ -1,29 +1,12 @@
-"""BattleBoard's events as the lines of its protocol, and the names that those lines use."""
+"""BattleBoard's events as the lines of its protocol."""
 
 from collections.abc import Sequence
 
 from xatro.engine import Told, World
-from xatro.host.names import guest_name, guest_team
-
-NAMESPACE = "line"
+from xatro.gateways.battleboard.names import NAMESPACE, line_names
+from xatro.host.names import guest_name
 
 _LEFT_OUT_OF_HISTORY = ("your-move", "said ", "told ")
-
-
-def team_of(name: str) -> str:
-    return guest_team(NAMESPACE, name)
-
-
-def line_names(teams: Sequence[str]) -> dict[str, str]:
-    """What line clients call each team. A line client always has the name that it chose."""
-    names = {team: name for team in teams if (name := guest_name(NAMESPACE, team))}
-    for team in teams:
-        if team not in names:
-            name = team
-            while name in names.values():
-                name = f"team:{name}"
-            names[team] = name
-    return names
 
 
 class Wording:
