@@ -8,8 +8,9 @@ from tests.processes import scratch
 from tests.rig import Rig, disk_full
 from xatro.engine import Refusal
 from xatro.games.battleboard import BattleBoard
-from xatro.gateways.chat.gateway import ChatGateway, with_names
+from xatro.gateways.chat.gateway import ChatGateway
 from xatro.gateways.chat.store import ChatStore, Record, Seat
+from xatro.gateways.chat.wording import with_names
 from xatro.journal import Credentials, DataFolder, SQLiteJournal
 
 SEATS = Seat("test:a", "Ann"), Seat("test:b", "Bob")

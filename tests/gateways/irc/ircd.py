@@ -6,9 +6,11 @@ import select
 import shutil
 import socket
 import subprocess
+import threading
+from contextlib import suppress
 from unittest import SkipTest
 
-from tests.processes import scratch, wait_until
+from tests.processes import WAIT_SECONDS, scratch, wait_until
 
 CHANNEL = "#grid"
 
@@ -59,6 +61,29 @@ class Ngircd:
         self.process.wait()
 
 
+class Relay:
+    """A slow link for one client: all that it sends from `hold_from` on waits for `release`."""
+
+    def __init__(self, test, server_port):
+        self.hold_from, self.holding, self.release = None, False, threading.Event()
+        self._listener = test.enterContext(socket.create_server(("127.0.0.1", 0)))
+        self._listener.settimeout(WAIT_SECONDS)
+        self.port = self._listener.getsockname()[1]
+        threading.Thread(target=self._run, args=[server_port], daemon=True).start()
+
+    def _run(self, server_port):
+        client, _ = self._listener.accept()
+        server = socket.create_connection(("127.0.0.1", server_port))
+        with client, server, suppress(OSError):
+            while ready := select.select([client, server], [], [], WAIT_SECONDS)[0]:
+                if not (data := ready[0].recv(2**16)):
+                    return
+                if self.hold_from and self.hold_from in data:
+                    self.holding = True
+                    self.release.wait(WAIT_SECONDS)
+                (server if ready[0] is client else client).sendall(data)
+
+
 class Person:
     """`channel` and `shell` are all that the bot has said there, a line each."""
 
@@ -76,14 +101,14 @@ class Person:
 class Plain(Person):
     """Someone who types the protocol into a socket."""
 
-    def __init__(self, test, ircd, nick):
+    def __init__(self, test, ircd, nick, user="user"):
         self.nick, self._heard = nick, b""
         self._socket = socket.create_connection(("127.0.0.1", ircd.port))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         test.addCleanup(self._socket.close)
         if ircd.password:
             self.send(f"PASS :{ircd.password}")
-        self.send(f"NICK {nick}\r\nUSER user 0 * :user\r\nJOIN {CHANNEL}")
+        self.send(f"NICK {nick}\r\nUSER {user} 0 * :user\r\nJOIN {CHANNEL}")
         self.expect(" 366 ", "everything")
 
     def send(self, line):

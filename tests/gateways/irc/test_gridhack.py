@@ -190,6 +190,37 @@ class Identity(Case):
         self.assertEqual((self.irc.told(first), self.irc.told(third)), ("", ""))
         self.assertIn("Your location", self.irc.told("Moved"))
 
+    def test_a_quit_that_gives_no_reason_frees_the_nick_of_its_secrets(self):
+        self.irc.game(*NICKS)
+        self.irc.feed(":Ann!u@h QUIT", f":Ann!eve@elsewhere JOIN {CHANNEL}")
+        self.assertNotIn("location", self.irc.input("Ann", "look"))
+        self.assertEqual(list(self.irc.state.out), ["irc:Ann"])
+
+    def test_secrets_name_the_user_and_host_too_where_the_server_takes_that(self):
+        [probe] = [line for line in self.irc.said if line.startswith("PRIVMSG bot!u@h :")]
+        self.irc.feed(f":bot!u@h {probe.replace('!u@h', '')}")
+        self.irc.lobby("Ann", "Bob")
+        self.irc.feed(":Ann!ann@home PRIVMSG bot :load", ":Bob!bob@work PRIVMSG bot :load")
+        self.assertIn("Loaded.", self.irc.told("Ann!ann@home"))
+        self.irc.feed(":Bob!bob@work PRIVMSG bot :programs", ":Bob!bob@work NICK :Rob")
+        self.assertIn("You hold no Programs", self.irc.told("Rob!bob@work"))
+        self.assertEqual([self.irc.told(nick) for nick in ("Ann", "Bob", "Rob")], [""] * 3)
+
+    def test_a_code_that_crossed_a_change_of_nick_is_replaced(self):
+        self.irc.lobby("Ann", "Bob")
+        self.irc.load("Ann")
+        self.irc.feed(":Ann!u@h NICK :Annie")
+        new = self.irc.told("Annie").split()[-1]
+        self.irc.restart()
+        self.assertIn("not the code", self.irc.input("Eve", f"resume {self.irc.codes['Ann']}"))
+        self.assertIn("Welcome back", self.irc.input("Ann", f"resume {new}"))
+
+    def test_a_code_is_replaced_however_it_slips_into_the_channel(self):
+        self.irc.game(*NICKS)
+        for nick, slip in zip(NICKS, ["{}", " /msg bot resume {}", "bot: resume {}."], strict=True):
+            self.irc.say(nick, slip.format(self.irc.codes[nick].upper()))
+            self.assertIn("here is a new one", self.irc.told(nick))
+
     def test_after_a_restart_only_the_code_brings_a_hacker_back(self):
         first, second, _ = self.irc.game(*NICKS)
         self.irc.input(first, self.irc.free_space(first))

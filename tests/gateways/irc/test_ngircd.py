@@ -5,7 +5,7 @@ import subprocess
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.gateways.irc.ircd import CHANNEL, Ii, Ngircd, Plain, begin_game, free_port, tool
+from tests.gateways.irc.ircd import CHANNEL, Ii, Ngircd, Plain, Relay, begin_game, free_port, tool
 from tests.processes import Server, scratch, wait_until
 
 OPTIONS = "--irc-channel", CHANNEL, "--irc-lines-per-second", 100
@@ -69,6 +69,25 @@ class RealServer(SynchronousTestCase):
         self.assertEqual(stranger.shell, "")
         self.assertNotIn("Your location", stranger.channel)
         self.assertNotRegex(server.log(), "Traceback|Off IRC")
+
+    def test_a_line_that_is_on_its_way_does_not_reach_the_next_holder_of_the_nick(self):
+        ircd = Ngircd(self)
+        relay = Relay(self, ircd.port)
+        Server(self, "--irc", f"127.0.0.1:{relay.port}", *OPTIONS).wait_for_log(ON_IRC)
+        people = ann, _ = [Plain(self, ircd, nick) for nick in ("Ann", "Bob")]
+        begin_game(people)
+        self.mover(people, {})
+        relay.hold_from = b"You hold no Programs"
+        ann.input("programs")
+        wait_until(lambda: relay.holding, "the bot's answer")
+        ann.rename("Annie")
+        stranger = Plain(self, ircd, "Ann", user="eve")
+        relay.release.set()
+        stranger.say("gridhack")
+        stranger.expect("There is a game already", "channel")
+        self.assertEqual(stranger.shell, "")
+        ann.input("programs")
+        ann.expect("You hold no Programs")
 
     def test_a_game_over_tls_outlasts_a_restart_of_the_irc_server(self):
         keys, trusted, port = scratch(self), scratch(self), free_port()

@@ -6,8 +6,10 @@ from typing import Any
 
 from xatro.engine import PUBLIC, Refusal, Told, rulebook
 from xatro.games.christmas import ChristmasRace, is_command
-from xatro.gateways.chat.gateway import ChatGateway, Table, sentence, with_names
+from xatro.gateways.chat.gateway import ChatGateway
 from xatro.gateways.chat.store import ChatStore, Record, Seat
+from xatro.gateways.chat.table import Table
+from xatro.gateways.chat.wording import sentence, with_names
 from xatro.gateways.discord.challenge import OPTIONS, read_challenge
 from xatro.gateways.discord.messages import Board, Message, Person, Place, Post, Send, escaped
 from xatro.host import Host

@@ -30,6 +30,8 @@ _CASEMAPPINGS = {
 _NETSPLIT = re.compile(r"[\w*-]+(\.[\w*-]+)+ [\w*-]+(\.[\w*-]+)+")
 _STYLE = re.compile(r"\x03([0-9]{1,2}(,[0-9]{1,2})?)?|[\x02\x0f\x11\x16\x1d-\x1f]")
 _SHORTEST_NICK_LIMIT = 9
+_PROBE = "Does this form of address work?"
+_ORIGIN = re.compile(r"[^\s,!@\ufffd]{1,20}@[^\s,!@\ufffd]{1,64}")
 
 
 class IRCLink(Factory[Any]):
@@ -93,6 +95,8 @@ class Connection(irc.IRCClient):
         self._watch: IDelayedCall | None = None
         self._nick_tries = 0
         self._in_channel = False
+        self._takes_origins = False
+        """Whether the server delivers to `nick!user@host`, as RFC 2812 has it; many do not."""
         self._why: str | None = None
 
     # The connection.
@@ -172,6 +176,11 @@ class Connection(irc.IRCClient):
     def signedOn(self) -> None:
         self.join(self._room.channel)
 
+    def irc_JOIN(self, prefix: str, params: list[str]) -> None:
+        if prefix.startswith(f"{self.nickname}!"):
+            self.sendLine(f"PRIVMSG {prefix} :{_PROBE}")
+        super().irc_JOIN(prefix, params)
+
     def irc_unknown(self, prefix: str, command: str, params: list[str]) -> None:
         if command.startswith(("ERR_", "4")) and len(params) > 2 and self._is_channel(params[1]):
             self.give_up(f"the server said of {self._room.channel}: {params[-1]!r}")
@@ -192,8 +201,13 @@ class Connection(irc.IRCClient):
 
     def irc_PRIVMSG(self, prefix: str, params: list[str]) -> None:
         """CTCP is ignored, since its answers would get round the pacing."""
-        nick, target, text = prefix.partition("!")[0], params[0], _STYLE.sub("", params[-1])
-        if self._in_channel and "\ufffd" not in nick and not text.startswith("\x01"):
+        nick, _, origin = prefix.partition("!")
+        target, text = params[0], _STYLE.sub("", params[-1])
+        if nick == self.nickname and text == _PROBE:
+            self._takes_origins = True
+        elif self._in_channel and "\ufffd" not in nick and not text.startswith("\x01"):
+            if self._takes_origins:
+                self._room.spoke_from(nick, origin if _ORIGIN.fullmatch(origin) else "")
             if self._is_channel(target):
                 self._room.heard_in_channel(nick, text)
             elif self._fold(target) == self._fold(self.nickname):
@@ -222,11 +236,12 @@ class Connection(irc.IRCClient):
     def userKicked(self, kickee: str, channel: str, kicker: str, message: str) -> None:
         self.userLeft(kickee, channel)
 
-    def userQuit(self, user: str, quitMessage: str) -> None:
+    def irc_QUIT(self, prefix: str, params: list[str]) -> None:
+        """Twisted's own fails on a quit with no reason, and the nick would stay trusted."""
         if self._in_channel:
-            leave = self._room.vanished(user)
+            leave = self._room.vanished(prefix.partition("!")[0])
             # A server that is shutting down reports everyone as quitting, and then says no more.
-            if leave is not None and not _NETSPLIT.fullmatch(quitMessage):
+            if leave is not None and not _NETSPLIT.fullmatch("".join(params)):
                 self.confirm(leave)
 
     def left(self, channel: str) -> None:

@@ -1,21 +1,23 @@
 """Gridhack in an IRC channel: announcements in the Chatroom, and each Shell in private."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from xatro.engine import Refusal, Told, Viewer, rulebook
 from xatro.games.gridhack import Gridhack, renamed, sight_text
-from xatro.gateways.chat.gateway import Table, sentence, with_names
 from xatro.gateways.chat.store import Seat
-from xatro.gateways.irc.lobby import JOINING, Lobby, digest, listed
+from xatro.gateways.chat.table import Table
+from xatro.gateways.chat.wording import sentence, with_names
+from xatro.gateways.irc.lobby import JOINING, Lobby, listed, seats_for_codes
 from xatro.gateways.irc.outbox import Wire
+from xatro.gateways.leaving import forfeit_durably
 from xatro.host import Match
 
 RECAP_EVENTS = 4_000
 """How far back to look for what a Hacker, or the channel, may have missed."""
 
-_RETRY_SECONDS = 1
 _UNSAID = ("team-joined", "teams-eliminated")
 _ENDINGS = ("eliteness-achieved", "grid-emptied")
 _HELP = (
@@ -58,13 +60,22 @@ class Chatroom(Lobby):
         if any(self._fold(seat.name) == self._fold(nick) for seat in self._awaited()):
             self.reveal(nick, "To carry on with your game, input: resume CODE", spare=True)
 
+    def spoke_from(self, nick: str, origin: str) -> None:
+        if self._fold(nick) in self.members:
+            self._outbox.origins[self._fold(nick)] = origin
+
     def renamed(self, old: str, new: str) -> None:
-        seat = self.seat_of(old)
+        table, seat = self.table, self.seat_of(old)
         self.members.discard(self._fold(old))
         self.members.add(self._fold(new))
         self._outbox.redirect(old, new)
-        if self.table is not None and seat is not None:
-            self._rename(self.table, seat.team, new)
+        if table is None or seat is None:
+            return
+        self._rename(table, seat.team, new)
+        for exposed in seats_for_codes(table, " ".join(self._outbox.under_way(old))):
+            with suppress(Refusal):
+                why = f"Your code may have gone to whoever is {old} now, so here is a new one."
+                self._issue_code(table, exposed.team, why)
 
     def vanished(self, nick: str) -> Callable[[], None] | None:
         """A nick has gone. If it was a Hacker's, give what takes them out of the game."""
@@ -82,8 +93,9 @@ class Chatroom(Lobby):
         if self._fold(nick) not in self.members:
             return
         try:
-            if command == "resume" and table and (seat := _seat_for_code(table, rest)):
-                self._replace_leaked_code(table, seat, nick)
+            if table and (exposed := seats_for_codes(table, text)):
+                for seat in exposed:
+                    self._replace_leaked_code(table, seat, nick)
             elif command == "gridhack" and not rest:
                 self._gridhack(nick)
             elif command == "config" or (command in ("jack", "done", "reset") and not rest):
@@ -209,7 +221,7 @@ class Chatroom(Lobby):
         return [seat for seat in seats if self._away(seat) and seat.team not in out]
 
     def _resume(self, table: Table | None, nick: str, code: str) -> None:
-        seat = _seat_for_code(table, code) if table else None
+        seat = next(iter(seats_for_codes(table, code)), None) if table else None
         if table is None or seat is None or not self._away(seat):
             raise Refusal("bad-code", "that is not the code of a Hacker who is away")
         if self._fold(nick) not in self.members:
@@ -237,8 +249,7 @@ class Chatroom(Lobby):
         if self._away(seat) and self.seat_of(nick) is None:
             self._resume_as(table, seat, nick)
         if seat.team in self._present and table.open:
-            [seat] = [other for other in table.record.seats if other.team == seat.team]
-            self._issue_code(table, seat, "Everyone has seen your code, so here is a new one.")
+            self._issue_code(table, seat.team, "Everyone has seen your code, so here is a new one.")
 
     def _leave(self, table: Table, team: str, reason: str) -> None:
         match = table.match
@@ -249,24 +260,16 @@ class Chatroom(Lobby):
             self._remove(table, [seat for seat in table.record.seats if seat.team == team])
             return
 
-        def stored(result: Any) -> None:
-            if isinstance(result, Refusal):
-                self.host.clock.callLater(_RETRY_SECONDS, self._leave, table, team, reason)
-            elif table.open and table.record.leader == team:
+        def pass_on_the_lead() -> None:
+            if table.open and table.record.leader == team:
                 out = match.world.state.out
                 self._appoint(table, next(s for s in table.record.seats if s.team not in out))
 
-        match.forfeit(team, reason)
-        match.answer(stored, None)
+        forfeit_durably(match, team, reason, pass_on_the_lead)
 
 
 def _words(table: Table, told: Told) -> str:
     return rulebook(Gridhack).describe(renamed(told, table.names))
-
-
-def _seat_for_code(table: Table, code: str) -> Seat | None:
-    wanted = digest(code)
-    return next((seat for seat in table.record.seats if seat.code_digest == wanted), None)
 
 
 def _after(events: list[Told], kind: str, spare: int) -> list[Told]:

@@ -5,6 +5,7 @@ From then on they are `present` only while the bot has seen, without a break, wh
 theirs. After any break the seat is away, gets nothing, and comes back only for its code.
 """
 
+import re
 import secrets
 from collections.abc import Iterable
 from hashlib import sha256
@@ -12,8 +13,10 @@ from itertools import count
 
 from xatro.engine import Refusal, make_settings
 from xatro.games.gridhack import Gridhack, GridhackSettings
-from xatro.gateways.chat.gateway import ChatGateway, Table, sentence
+from xatro.gateways.chat.gateway import ChatGateway
 from xatro.gateways.chat.store import ChatStore, Record, Seat
+from xatro.gateways.chat.table import Table
+from xatro.gateways.chat.wording import sentence
 from xatro.gateways.irc.config import config_text, read_config
 from xatro.gateways.irc.outbox import Outbox
 from xatro.host import Host
@@ -22,9 +25,17 @@ from xatro.host.names import guest_team
 JOINING, LOADING = "joining", "loading"
 MOST_HACKERS = 25
 
+_CODE = re.compile("[0-9a-f]{16}")
 
-def digest(code: str) -> str:
-    return sha256(code.lower().encode()).hexdigest()
+
+def seats_for_codes(table: Table, text: str) -> list[Seat]:
+    """Those whose resume codes are anywhere in `text`."""
+    digests = set(map(_digest, _CODE.findall(text.lower())))
+    return [seat for seat in table.record.seats if seat.code_digest in digests]
+
+
+def _digest(code: str) -> str:
+    return sha256(code.encode()).hexdigest()
 
 
 class Lobby(ChatGateway):
@@ -130,15 +141,15 @@ class Lobby(ChatGateway):
             raise Refusal("not-yet", "wait for the Initializer to announce 'done'")
         if seat.code_digest:
             raise Refusal("already-loaded", "you have loaded; wait for the others")
-        self._issue_code(table, seat, "Loaded.")
+        self._issue_code(table, seat.team, "Loaded.")
         self._start_if_loaded(table)
 
-    def _issue_code(self, table: Table, seat: Seat, opening: str) -> None:
+    def _issue_code(self, table: Table, team: str, opening: str) -> None:
         code = secrets.token_hex(8)
-        table.update(seats=table.seats_with(seat.team, code_digest=digest(code)))
-        self._present.add(seat.team)
+        table.update(seats=table.seats_with(team, code_digest=_digest(code)))
+        self._present.add(team)
         self.reveal(
-            seat.name,
+            table.names[team],
             f"{opening} If the game goes off IRC and comes back, input: resume {code}",
             alone=True,
         )

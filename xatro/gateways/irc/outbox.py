@@ -37,17 +37,24 @@ class _Line(NamedTuple):
     spare: bool
 
 
+class _Sent(NamedTuple):
+    key: str
+    line: str
+
+
 class Outbox:
     def __init__(self, clock: IReactorTime, lines_per_second: float) -> None:
         self.fold: Callable[[str], str] = str.lower
         """Gives the same for two names just when the server takes them for the same."""
+        self.origins: dict[str, str] = {}
+        """`user@host` by folded nick. The server gives a line so addressed to nobody else."""
         self._clock = clock
         self._interval = 1 / lines_per_second
         self._queues: dict[str, deque[_Line]] = {}
         self._wire: Wire | None = None
         self._sending: IDelayedCall | None = None
         self._paid_until = 0.0
-        self._unconfirmed: list[int] = []
+        self._unconfirmed: list[_Sent] = []
         self._confirming = False
 
     def attach(self, wire: Wire | None) -> None:
@@ -63,21 +70,33 @@ class Outbox:
         key = self.fold(target)
         if spare and not self._has_room_to_spare(key):
             return
-        for piece in _pieces(_CONTROL.sub(" ", text), _room(target)):
+        for piece in _pieces(_CONTROL.sub(" ", text), _room(self._address(target))):
             queue = self._queues.setdefault(key, deque(maxlen=LINES_PER_TARGET))
             queue.append(_Line(target, piece, alone, spare))
         self._send_in(0)
 
     def redirect(self, old: str, new: str) -> None:
+        if origin := self.origins.pop(self.fold(old), None):
+            self.origins[self.fold(new)] = origin
         for line in self._queues.pop(self.fold(old), ()):
             self.put(new, line.text, alone=line.alone, spare=line.spare)
 
     def forget(self, target: str) -> None:
         self._queues.pop(self.fold(target), None)
+        self.origins.pop(self.fold(target), None)
 
     def keep_only(self, target: str) -> None:
         kept = self.fold(target)
         self._queues = {key: queue for key, queue in self._queues.items() if key == kept}
+        self.origins.clear()
+
+    def under_way(self, target: str) -> list[str]:
+        """The lines sent there that the server may have yet to deliver."""
+        return [line for key, line in self._unconfirmed if key == self.fold(target)]
+
+    def _address(self, target: str) -> str:
+        origin = self.origins.get(self.fold(target))
+        return f"{target}!{origin}" if origin else target
 
     def _has_room_to_spare(self, key: str) -> bool:
         counts = {name: sum(line.spare for line in lines) for name, lines in self._queues.items()}
@@ -90,7 +109,7 @@ class Outbox:
     def _send(self, wire: Wire) -> None:
         self._sending = None
         while self._queues and not self._confirming:
-            now, sizes = self._clock.seconds(), self._unconfirmed
+            now, sizes = self._clock.seconds(), [len(s.line.encode()) for s in self._unconfirmed]
             early = self._paid_until - now - (BURST_LINES - 1) * self._interval
             if len(sizes) >= BURST_LINES or sum(sizes) + MESSAGE_BYTES > WINDOW_BYTES:
                 self._confirming = True
@@ -99,20 +118,21 @@ class Outbox:
                 self._send_in(early)
                 return
             else:
-                line = self._next_message()
+                sent = self._next_message()
                 self._paid_until = max(self._paid_until, now) + self._interval
-                sizes.append(len(line.encode()))
-                wire.sendLine(line)
+                self._unconfirmed.append(sent)
+                wire.sendLine(sent.line)
 
     def _confirmed(self) -> None:
         self._confirming, self._unconfirmed = False, []
         self._send_in(0)
 
-    def _next_message(self) -> str:
+    def _next_message(self) -> _Sent:
         """Targets take turns, and those with only spare lines wait for the others."""
         key = min(self._queues, key=lambda name: all(li.spare for li in self._queues[name]))
         queue = self._queues.pop(key)
         target, text, alone, _ = queue.popleft()
+        target = self._address(target)
         while queue and not (alone or queue[0].alone):
             longer = f"{text} {queue[0].text}"
             if len(longer.encode()) > _room(target):
@@ -121,7 +141,7 @@ class Outbox:
             queue.popleft()
         if queue:
             self._queues[key] = queue
-        return f"PRIVMSG {target} :{text}"
+        return _Sent(key, f"PRIVMSG {target} :{text}")
 
 
 def _room(target: str) -> int:
