@@ -10,9 +10,9 @@ from typing import Any
 from twisted.spread.pb import respond
 
 from xatro.engine import Refusal
-from xatro.wire.banana import Bounds
 from xatro.wire.broker import ROOT, Broker, Remote
-from xatro.wire.jelly import encode
+from xatro.wire.decoding import Bounds
+from xatro.wire.encoding import encode
 
 SECONDS = 3
 """How long `pour` goes on."""

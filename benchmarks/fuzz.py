@@ -29,7 +29,7 @@ with atheris.instrument_imports(include=["xatro"]):
     from xatro.engine import Miss, Refusal, TurnGame, World, commands_of, make_settings, rulebook
     from xatro.gateways.pb import PBFactory
     from xatro.host.lobby_interfaces import ILobby
-    from xatro.wire.jelly import encode
+    from xatro.wire.encoding import encode
 
     GAMES = {name: find_game(name) for name in game_names()}
 

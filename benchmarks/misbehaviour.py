@@ -29,9 +29,8 @@ from benchmarks.harness import ROOT, Running, xatro_server
 from xatro.catalog import find_game
 from xatro.host import Host, Session
 from xatro.journal import SQLiteJournal
-from xatro.wire.banana import LIST
+from xatro.wire.banana import LIST, integer, string, token, word
 from xatro.wire.broker import Remote
-from xatro.wire.jelly import integer, string, token, word
 
 MOVE_SECONDS = 0.01
 CAP_BYTES = 512 * 2**20

@@ -6,8 +6,10 @@ from twisted.internet.testing import StringTransport
 from twisted.spread import banana, jelly
 from twisted.trial.unittest import SynchronousTestCase
 
-from xatro.wire.banana import LIST, Bounds, Decoder, Violation
-from xatro.wire.jelly import Opaque, Unjellier, encode, token
+from xatro.wire.banana import LIST, Violation, opening, string, token, word
+from xatro.wire.decoding import Bounds, Decoder
+from xatro.wire.encoding import encode
+from xatro.wire.jelly import Opaque
 
 BOUNDS = Bounds(bytes=100_000, items=5_000)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -42,8 +44,9 @@ def stock_banana():
 
 
 def stock_encode(value):
+    """A message that holds just this value."""
     protocol = stock_banana()
-    protocol.sendEncoded(jelly.jelly(value))
+    protocol.sendEncoded([jelly.jelly(value)])
     return protocol.transport.value()
 
 
@@ -55,11 +58,11 @@ def stock_decode(data):
 
 
 def decode(*chunks):
-    decoder, found = Decoder(BOUNDS), []
+    decoder, found = Decoder(BOUNDS, str), []
     for chunk in chunks:
         decoder.feed(chunk)
-        while (expression := decoder.next()) is not None:
-            found.append(Unjellier(str, BOUNDS.items).read(expression))
+        while (message := decoder.next()) is not None:
+            found += message if type(message) is list else [message]
     return found
 
 
@@ -82,13 +85,13 @@ class Agreement(SynchronousTestCase):
     @seeded
     @given(values, st.integers(1, 9))
     def test_bytes_may_be_fed_faster_than_they_are_read(self, value, size):
-        data, decoder, found = stock_encode(value) * 3, Decoder(BOUNDS), []
+        data, decoder, found = stock_encode(value) * 3, Decoder(BOUNDS, str), []
         for count, start in enumerate(range(0, len(data), size)):
             decoder.feed(data[start : start + size])
             if count % 3 == 0:
                 found.append(decoder.next())
         found += [decoder.next() for _ in range(4)]
-        read = [Unjellier(str, 5000).read(each) for each in found if each is not None]
+        read = [value for (value,) in filter(None, found)]
         self.assertEqual(repr(read), repr([value] * 3))
 
     @seeded
@@ -105,6 +108,24 @@ class Lookalikes(SynchronousTestCase):
         value = [{b"unicode": b"ab"}, [b"unicode", b"ab"], "ab"]
         self.assertEqual(decode(stock_encode(value)), [value])
 
+    def test_a_dictionary_key_that_names_a_type(self):
+        value = {b"tuple": 1, b"dictionary": {b"list": ()}, b"None": None}
+        self.assertEqual(decode(stock_encode(value)), [value])
+
+    def test_a_type_spelt_out_instead_of_by_its_number(self):
+        entry = opening(2) + string(b"tuple") + encode(1)
+        for head in word, string:
+            data = opening(1) + opening(2) + head(b"dictionary") + entry
+            self.assertEqual(decode(data), [{b"tuple": 1}])
+
+    def test_equal_values_of_different_types_stay_apart(self):
+        value = [{1: 1}, {True: True}, {1.0: 1.0}, {"1": "1"}, 0, False, 0.0]
+        self.assertEqual(repr(stock_decode(encode(value))), repr([value]))
+
+    def test_a_subclass_goes_as_its_plain_base(self):
+        for value in "a", 7, 0.5, b"a", (1,), [1], {"a": 1}:
+            self.assertEqual(encode(type("Sub", (type(value),), {})(value)), encode(value))
+
 
 class Bounded(SynchronousTestCase):
     def assertViolation(self, words, data):
@@ -114,13 +135,19 @@ class Bounded(SynchronousTestCase):
         self.assertViolation("5,000 items", token(5_001, LIST))
 
     def test_a_long_string_is_refused_at_its_heading(self):
-        self.assertViolation("100,000 bytes", stock_encode(b"x" * 100_001)[:8])
+        self.assertViolation("100,000 bytes", stock_encode(b"x" * 100_001)[:10])
 
     def test_strings_add_up(self):
         self.assertViolation("100,000 bytes", stock_encode([b"x" * 1000] * 101))
 
     def test_depth(self):
         self.assertViolation("64 lists deep", token(1, LIST) * 65)
+
+    def test_malformed_values(self):
+        for items in [], [1], [b"unicode"], [b"boolean", b"no"], [b"dictionary", [[b"list"], 1]]:
+            protocol = stock_banana()
+            protocol.sendEncoded([items])
+            self.assertViolation("malformed", protocol.transport.value())
 
     def test_a_number_that_never_ends(self):
         self.assertViolation("64 digits", b"\x01" * 66)

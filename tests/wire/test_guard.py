@@ -17,10 +17,9 @@ from tests.tap.test_service import certify
 from xatro.client.connection import Connection
 from xatro.gateways.pb import PBFactory
 from xatro.wire import guard
-from xatro.wire.banana import LIST
+from xatro.wire.banana import LIST, string, token
 from xatro.wire.broker import ROOT, Broker, Remote
 from xatro.wire.guard import GuardedBroker
-from xatro.wire.jelly import string, token
 
 GREETING = string(b"pb")
 

@@ -11,8 +11,8 @@ from twisted.python.failure import Failure
 from twisted.spread.pb import respond
 
 from xatro.engine import Refusal, quoted
-from xatro.wire.banana import Bounds
 from xatro.wire.broker import ROOT, Broker, Remote
+from xatro.wire.decoding import Bounds
 
 DEFAULT_PORT = 8787
 CONNECT_SECONDS = 10

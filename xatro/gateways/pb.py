@@ -18,8 +18,8 @@ from xatro.host import Listener, Reply
 from xatro.host.reception import Reception
 from xatro.host.subscription import once_per_batch
 from xatro.wire.broker import ROOT, Remote
+from xatro.wire.encoding import encode
 from xatro.wire.guard import AFTER_LOGIN, GuardedBroker
-from xatro.wire.jelly import encode
 
 
 class _IRoot(IPhase):

@@ -13,8 +13,10 @@ from twisted.python.failure import Failure
 from twisted.spread import pb
 
 from xatro.engine import Refusal
-from xatro.wire.banana import LIST, Bounds, Decoder, Violation
-from xatro.wire.jelly import Unjellier, encode, integer, string, token, word
+from xatro.wire.banana import Violation, integer, opening, string, word
+from xatro.wire.decoding import Bounds, Decoder
+from xatro.wire.encoding import NotPlain, Reference, encode
+from xatro.wire.jelly import Opaque
 from xatro.wire.outlet import Outlet, tune_socket
 
 ROOT = b"root"
@@ -23,16 +25,16 @@ Callback = Callable[[Any], None]
 """Takes a call's result, or a `Refusal`."""
 
 _DIALECT = b"pb"
-_VERSION = token(2, LIST) + word(b"version") + integer(pb.Broker.version)
-_MESSAGE = token(7, LIST) + word(b"message")
+_VERSION = opening(2) + word(b"version") + integer(pb.Broker.version)
+_MESSAGE = opening(7) + word(b"message")
 _PUSH = _MESSAGE + integer(0)
-_ANSWER = token(3, LIST) + word(b"answer")
-_ERROR = token(3, LIST) + word(b"error")
-_DECREF = token(2, LIST) + word(b"decref")
-_FAILURE = token(2, LIST) + string(b"twisted.spread.pb.CopyableFailure")
+_ANSWER = opening(3) + word(b"answer")
+_ERROR = opening(3) + word(b"error")
+_DECREF = opening(2) + word(b"decref")
+_FAILURE = opening(2) + string(b"twisted.spread.pb.CopyableFailure")
 _IDS = int, bytes
-_NO_KEYWORDS = [b"dictionary"]
-_ENCODED_NO_KEYWORDS = encode({})
+_TEXTS = frozenset({str})
+_NO_KEYWORDS = encode({})
 
 _PB_ERROR = "twisted.spread.pb.Error"
 _LOGIN_ERRORS = ["twisted.cred.error.UnauthorizedLogin", "twisted.cred.error.LoginFailed"]
@@ -72,7 +74,7 @@ class Broker(Protocol):
 
     def __init__(self, bounds: Bounds, *, is_client: bool) -> None:
         self.objects: dict[int | bytes, Any] = {}
-        self.decoder = Decoder(bounds)
+        self.decoder = Decoder(bounds, self._remote)
         self.open = False
         self.on_drained: Callable[[], None] = lambda: None
         """Called when all that has arrived has been handled."""
@@ -86,12 +88,13 @@ class Broker(Protocol):
         self.outlet = Outlet(self.transport)
         tune_socket(self.transport)
         if not self._is_client:
-            self.write(token(1, LIST) + string(_DIALECT))
+            self.write(opening(1) + string(_DIALECT))
 
     def connectionLost(self, reason: Failure | None = None) -> None:
         self.open = False
         self.objects.clear()
         self._callbacks.clear()
+        self.decoder.clear()
 
     def dataReceived(self, data: bytes) -> None:
         self.decoder.feed(data)
@@ -115,18 +118,16 @@ class Broker(Protocol):
             self.outlet.write(data)
 
     def receive_one(self) -> bool:
-        """Handle the next message, if a whole one has arrived."""
+        """Handle the next message, if a whole one has arrived, and say if more may have."""
         try:
-            message = self.decoder.next() if self.open else None
-            if message is None:
-                return False
-            if self._greeted:
-                self._handle(message)
-            else:
-                self._greet(message)
+            if self.open and (message := self.decoder.next()) is not None:
+                if self._greeted:
+                    self._handle(message)
+                else:
+                    self._greet(message)
         except Violation as violation:
             self.drop(f"it sent {violation}")
-        return True
+        return self.decoder.unread and self.open
 
     def send_call(
         self,
@@ -136,8 +137,8 @@ class Broker(Protocol):
         kwargs: Mapping[str, Any] | None,
         callback: Callback | None,
     ) -> None:
-        arguments = encode(tuple(args), self.export)
-        keywords = encode(kwargs, self.export) if kwargs else _ENCODED_NO_KEYWORDS
+        arguments = self._encode(tuple(args))
+        keywords = self._encode(kwargs) if kwargs else _NO_KEYWORDS
         self._last_request += 1
         if callback is not None:
             self._callbacks[self._last_request] = callback
@@ -149,22 +150,21 @@ class Broker(Protocol):
     def push(self, address: bytes, name: str, arguments: bytes) -> None:
         """A call that wants no answer, whose tuple of arguments has been encoded already."""
         heading = _heading(name, False)
-        self.write(b"".join((_PUSH, address, heading, arguments, _ENCODED_NO_KEYWORDS)))
+        self.write(b"".join((_PUSH, address, heading, arguments, _NO_KEYWORDS)))
 
     def answer(self, request: int, result: Any) -> None:
         if not self.open:
             return
         if not isinstance(result, Refusal):
             try:
-                self.write(_ANSWER + integer(request) + encode(result, self.export))
+                self.write(_ANSWER + integer(request) + self._encode(result))
                 return
             except (TypeError, ValueError) as error:
                 result = Refusal("game-bug", f"the answer cannot be sent: {error}")
         self.write(_ERROR + integer(request) + _FAILURE + encode(_failure_state(result)))
 
     def export(self, target: Any) -> int:
-        if not hasattr(target, "call"):
-            raise TypeError(f"a {type(target).__name__} is not plain data")
+        """Give the id under which the peer may call `target`."""
         self._last_object += 1
         self.objects[self._last_object] = target
         return self._last_object
@@ -181,12 +181,15 @@ class Broker(Protocol):
             case [b"message", request, id, name, wanted, args, kwargs] if (
                 type(request) is int and type(id) in _IDS and type(name) is bytes
             ):
+                if type(args) is not tuple or not (kwargs == {} or _are_keywords(kwargs)):
+                    raise Violation("a call with malformed arguments")
                 reply = partial(self.answer, request) if wanted else _ignore
-                self._invoke(id, name, args, kwargs, reply)
+                target = self.objects.get(id, _RELEASED)
+                target.call(name.decode("utf-8", "replace"), args, kwargs, reply)
             case [b"answer", request, result] if type(request) is int:
-                self._callbacks.pop(request, _ignore)(self._read(result))
-            case [b"error", int(request), [_, state]]:
-                self._callbacks.pop(request, _ignore)(_refusal_of(self._read(state)))
+                self._callbacks.pop(request, _ignore)(result)
+            case [b"error", int(request), Opaque(state=state)]:
+                self._callbacks.pop(request, _ignore)(_refusal_of(state))
             case [b"decref", int(id)]:
                 target = self.objects.pop(id, None)
                 if hasattr(target, "release"):
@@ -196,26 +199,30 @@ class Broker(Protocol):
             case _:
                 raise Violation("a message that is no call, answer or release")
 
-    def _invoke(
-        self, id: int | bytes, name: bytes, args: Any, kwargs: Any, reply: Callback
-    ) -> None:
-        args = self._read(args)
-        kwargs = None if kwargs == _NO_KEYWORDS else self._read(kwargs)
-        if type(args) is not tuple or not (kwargs is None or _are_keywords(kwargs)):
-            raise Violation("a call with malformed arguments")
-        target = self.objects.get(id)
-        if target is None:
-            reply(Refusal("no-such-object", "that reference was released; log in or join again"))
-        else:
-            target.call(name.decode("utf-8", "replace"), args, kwargs, reply)
+    def _encode(self, value: Any) -> bytes:
+        try:
+            return encode(value)
+        except NotPlain:
+            return encode(self._with_references(value))
 
-    def _read(self, expression: Any) -> Any:
-        if type(expression) is not list:
-            return expression
-        return Unjellier(self._remote, self.decoder.bounds.items).read(expression)
+    def _with_references(self, value: Any) -> Any:
+        """An object may be a whole result, or one of a call's arguments or a result's items."""
+        if isinstance(value, tuple):
+            return tuple(map(self._with_references, value))
+        if isinstance(value, dict):
+            return {key: self._with_references(item) for key, item in value.items()}
+        return Reference(self.export(value)) if hasattr(value, "call") else value
 
     def _remote(self, id: int) -> Remote:
         return type(self).remote_type(self, id)
+
+
+class _Released:
+    def call(self, name: str, args: Any, kwargs: Any, reply: Callback) -> None:
+        reply(Refusal("no-such-object", "that reference was released; log in or join again"))
+
+
+_RELEASED = _Released()
 
 
 @lru_cache(maxsize=256)
@@ -228,7 +235,7 @@ def _ignore(result: Any) -> None:
 
 
 def _are_keywords(kwargs: Any) -> bool:
-    return type(kwargs) is dict and set(map(type, kwargs)) <= {str}
+    return type(kwargs) is dict and _TEXTS.issuperset(map(type, kwargs))
 
 
 def _failure_state(refusal: Refusal) -> dict[str, Any]:

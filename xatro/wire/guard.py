@@ -16,8 +16,8 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from xatro.wire.banana import Bounds
 from xatro.wire.broker import Broker
+from xatro.wire.decoding import Bounds
 from xatro.wire.outlet import Outlet
 
 _log = Logger()
@@ -44,7 +44,7 @@ class Guard(Protocol):
     feed: Callable[..., None]
     """Takes bytes, and only keeps them."""
     receive_one: Callable[..., bool]
-    """Handles the next message, and says whether there was one."""
+    """Handles the next message, if there is one, and says whether more may be waiting."""
     drop: Callable[..., None]
     """Ends the connection at once, for the reason given."""
 
@@ -116,30 +116,24 @@ class Guard(Protocol):
     def _take_slice(self) -> None:
         self._next_slice, self.bursting, self._burst = None, False, 0
         self.outlet.corked = True
-        self._receive_some()
-        self.outlet.flush()
-
-    def _receive_some(self) -> None:
         seconds = self.clock.seconds
-        began = seconds()
-        for _ in range(SLICE_MESSAGES):
-            if self.congested or self.busy:
-                break
-            try:
+        began, spent, more, allowed = seconds(), 0.0, True, SLICE_MESSAGES
+        try:
+            while more and allowed and spent <= SLICE_SECONDS and not (self.congested or self.busy):
                 more = self.receive_one()
-            except Exception:
-                _log.failure("A bug in the server, handling a call")
-                self.drop("the server failed")
-                return
-            if not more:
-                if self._paused and self.open:
-                    self._paused = False
-                    self.transport.resumeProducing()
-                return
-            if seconds() - began > SLICE_SECONDS:
-                break
-        spent = seconds() - began
-        self._yield_turn(min(spent, LONGEST_REST_SECONDS) if spent > OVERRUN_SECONDS else 0)
+                allowed -= 1
+                spent = seconds() - began
+        except Exception:
+            _log.failure("A bug in the server, handling a call")
+            self.drop("the server failed")
+        if spent > OVERRUN_SECONDS:
+            self._yield_turn(min(spent, LONGEST_REST_SECONDS))
+        elif more:
+            self._yield_turn(0)
+        elif self._paused and self.open:
+            self._paused = False
+            self.transport.resumeProducing()
+        self.outlet.flush()
 
     def _yield_turn(self, rest: float) -> None:
         if not self._paused and self.open:
@@ -159,11 +153,9 @@ class GuardedBroker(Guard, Broker):
     def __init__(self, clock: IReactorTime) -> None:
         super().__init__(BEFORE_LOGIN, is_client=False)
         self.clock = clock
+        self.feed = self.decoder.feed
         self._owed: deque[tuple[int, Any]] | None = None
         """Answers that a commit released in a burst, which are encoded in later slices."""
-
-    def feed(self, data: bytes) -> None:
-        self.decoder.feed(data)
 
     def answer(self, request: int, result: Any) -> None:
         if self._owed is not None:

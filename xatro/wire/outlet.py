@@ -25,7 +25,7 @@ def tune_socket(transport: Any) -> None:
 class Outlet:
     """For anything but a plain socket, such as TLS, this only passes writes on."""
 
-    __slots__ = ("_backed_up", "_parts", "_size", "_transport", "_waiting", "corked")
+    __slots__ = ("_backed_up", "_held", "_transport", "_waiting", "corked")
 
     def __init__(self, transport: Any, *, gather: bool = True) -> None:
         plain = gather and isinstance(transport, tcp.Connection) and not transport.TLS
@@ -33,34 +33,29 @@ class Outlet:
         """While set, whoever set it will call `flush`."""
         self._transport = transport
         self._waiting = _waiting.setdefault(transport.reactor, []) if plain else None
-        self._parts: list[bytes] = []
-        self._size = 0
+        self._held = bytearray()
         self._backed_up = False
 
     def write(self, data: bytes) -> None:
-        if self._waiting is None:
+        held, waiting = self._held, self._waiting
+        if waiting is None:
             self._transport.write(data)
             return
-        if not self._size and not self.corked:
-            if not self._waiting:
-                self._transport.reactor.callLater(0, _flush_all, self._waiting)
-            self._waiting.append(self)
-        self._parts.append(data)
-        self._size += len(data)
-        if self._size > _FLUSH_BYTES:
-            self._send()
+        if not (held or self.corked):
+            if not waiting:
+                self._transport.reactor.callLater(0, _flush_all, waiting)
+            waiting.append(self)
+        held += data
+        if len(held) > _FLUSH_BYTES:
+            self.flush(corked=self.corked)
 
-    def flush(self) -> None:
+    def flush(self, corked: bool = False) -> None:
         """Send what is held, and uncork."""
-        self.corked = False
-        self._send()
-
-    def _send(self) -> None:
-        if not self._size:
+        self.corked = corked
+        if not self._held:
             return
-        transport, data = self._transport, b"".join(self._parts)
-        self._parts.clear()
-        self._size = 0
+        transport, data = self._transport, bytes(self._held)
+        self._held.clear()
         if not transport.connected:
             return
         if self._backed_up:
