@@ -3,7 +3,16 @@
 from typing import Any
 
 from xatro.client import Turn
-from xatro.games.raiinet.board import PORTS, SIZE, VALUES, flipped, is_data, landing, strength
+from xatro.games.raiinet.board import (
+    PORTS,
+    SIZE,
+    VALUES,
+    flipped,
+    is_data,
+    landing,
+    opponent,
+    strength,
+)
 
 Link = dict[str, Any]
 
@@ -64,7 +73,7 @@ class _Outlook:
         if not 0 <= to[0] < SIZE or (to in self.walls and not is_data(value)):
             return self._worth(self.me, value)
         if to in PORTS:
-            return self._worth(3 - self.me, value)
+            return self._worth(opponent(self.me), value)
         gain = self._promise(link, to) - self._promise(link, start)
         if to not in self.at:
             return gain
@@ -72,7 +81,7 @@ class _Outlook:
         results = [
             self._worth(self.me, theirs) + gain
             if (link["brutal"], strength(value)) >= (rival["brutal"], strength(theirs))
-            else self._worth(3 - self.me, value)
+            else self._worth(opponent(self.me), value)
             for theirs in self._values(rival)
         ]
         return sum(results) / len(results)

@@ -1,7 +1,7 @@
 """Gridhack's commands and the flow of its turns.
 
 A prompt, and every move of a TimeWarpII run, stay inside one turn and are told to the mover
-alone. So the turn counter, the cursors and the clocks that others see do not count them.
+alone. So neither the turn counter nor the cursors that others see count them.
 """
 
 from itertools import product
@@ -21,16 +21,16 @@ from xatro.engine import (
     Viewer,
     events_in,
 )
-from xatro.games.gridhack import announcements, notation, revelations, secrecy, unseen
-from xatro.games.gridhack.display import display
+from xatro.games.gridhack import announcements, notation, projection, revelations, unseen
+from xatro.games.gridhack.inputs import NICK
 from xatro.games.gridhack.phases import IShell, ITurn
 from xatro.games.gridhack.picture import picture
 from xatro.games.gridhack.program import Program
 from xatro.games.gridhack.programs import PROGRAMS
 from xatro.games.gridhack.rules import Rules
 from xatro.games.gridhack.sight import fresh_view
+from xatro.games.gridhack.text import display
 from xatro.games.gridhack.wording import holding_text, sight_text
-from xatro.games.gridhack.words import NICK
 
 
 @implementer(ITurn, IShell)
@@ -194,10 +194,10 @@ class Gridhack(Rules):
     # Views.
 
     def project(self, viewer: Viewer) -> View:
-        return secrecy.project(self.state, viewer)
+        return projection.project(self.state, viewer)
 
     def redraw(self, viewer: Viewer, random: Random) -> None:
-        secrecy.redraw(self.state, viewer, random)
+        projection.redraw(self.state, viewer, random)
 
     @classmethod
     def display(cls, view: View) -> str:

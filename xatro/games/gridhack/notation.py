@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from xatro.engine import Call, Refusal, quoted
 from xatro.games.gridhack.grid import Grid, axis_of, read_place
+from xatro.games.gridhack.inputs import NICK
 from xatro.games.gridhack.program import Flag, Program
 from xatro.games.gridhack.programs import BY_LOWER_NAME, PROGRAMS
 from xatro.games.gridhack.rules import Rules
-from xatro.games.gridhack.words import NICK
 
 
 def parse_line(line: str, *, asked: bool) -> Call:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from xatro.engine import View, svg
-from xatro.games.gridhack.display import headline, shell_lines, status
 from xatro.games.gridhack.grid import AXES, Grid, grid_of
 from xatro.games.gridhack.program import Flag
 from xatro.games.gridhack.programs import PROGRAMS
+from xatro.games.gridhack.text import headline, shell_lines, status
 
 _LEFT, _TOP, _BOARD, _PANEL, _WIDTH = 56, 104, 640, 730, 1280
 _WRAP = 42

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from xatro.games.gridhack.words import Word
+from xatro.games.gridhack.inputs import Word
 
 Effect = Callable[..., None]
 """Takes the game, the Program's user, and one argument for each word that it asks for."""

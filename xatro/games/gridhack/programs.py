@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from xatro.games.gridhack import announcements as announce
 from xatro.games.gridhack import revelations as reveal
 from xatro.games.gridhack.grid import AXES, axis_of
+from xatro.games.gridhack.inputs import AXIS, COORD, LOCATION, NICK, OWN_AXIS, PERCENT
 from xatro.games.gridhack.program import Flag, Program, Rarity, program
 from xatro.games.gridhack.unseen import Blinded, PhantomCast
-from xatro.games.gridhack.words import AXIS, COORD, LOCATION, NICK, OWN_AXIS, PERCENT
 
 if TYPE_CHECKING:
     from xatro.games.gridhack.rules import Rules

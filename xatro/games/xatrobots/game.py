@@ -3,7 +3,7 @@
 from random import Random
 
 from xatro.engine import OVER, Bot, Call, View, Viewer
-from xatro.games.xatrobots import checking, picture, text, views
+from xatro.games.xatrobots import picture, projection, samples, text
 from xatro.games.xatrobots.events import EVENTS
 from xatro.games.xatrobots.events.bots import BotEnlisted
 from xatro.games.xatrobots.events.match import BoardLaid, CountdownBegan, TeamDisbanded
@@ -56,10 +56,10 @@ class Xatrobots(Rules):
         self.emit(CountdownBegan(self.now + self.settings.prestart_seconds))
 
     def project(self, viewer: Viewer) -> View:
-        return views.project(self.state, viewer, self.now)
+        return projection.project(self.state, viewer, self.now)
 
     def sample_call(self, random: Random) -> Call | None:
-        return checking.sample_call(self.state, self.actor.id, random)
+        return samples.sample_call(self.state, self.actor.id, random)
 
     @classmethod
     def display(cls, view: View) -> str:
@@ -70,4 +70,4 @@ class Xatrobots(Rules):
         return picture.draw(view)
 
     def redraw(self, viewer: Viewer, random: Random) -> None:
-        checking.redraw(self.state, viewer, random)
+        projection.redraw(self.state, viewer, random)

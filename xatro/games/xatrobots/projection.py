@@ -1,11 +1,13 @@
-"""What each viewer sees of the state. No view holds a nonce or a key."""
+"""What each viewer sees, and how to redraw the rest. No view holds a nonce or a key."""
 
 from functools import lru_cache
+from random import Random
 from typing import Any
 
 from msgspec.structs import asdict
 
 from xatro.engine import View, Viewer
+from xatro.games.xatrobots.phases import CAPTAIN
 from xatro.games.xatrobots.settings import XatrobotsSettings
 from xatro.games.xatrobots.state import Robot, XatrobotsState
 
@@ -15,12 +17,12 @@ SHOT_SECONDS = 1.5
 _visible = lru_cache(maxsize=64)(XatrobotsSettings.visible)
 
 
-def sees_all(state: XatrobotsState, viewer: Viewer) -> bool:
+def _sees_all(state: XatrobotsState, viewer: Viewer) -> bool:
     return viewer.sees_all or state.outcome is not None
 
 
 def project(state: XatrobotsState, viewer: Viewer, now: float) -> View:
-    unfogged = sees_all(state, viewer)
+    unfogged = _sees_all(state, viewer)
     holdings = state.holdings
     if viewer.bot in state.robots and not unfogged:
         robots = [state.robots[viewer.bot]]
@@ -77,3 +79,41 @@ def _fogged_parts(state: XatrobotsState, now: float) -> dict[str, Any]:
         ],
         "shots": [asdict(shot) for shot in state.shots if now - shot.at <= SHOT_SECONDS],
     }
+
+
+def redraw(state: XatrobotsState, viewer: Viewer, random: Random) -> None:
+    if _sees_all(state, viewer):
+        return
+    settings = state.settings
+    # Where the settings make any look free, a bot's own square is no secret from it.
+    free = not min(
+        settings.status_cost, settings.look_cost, settings.pylon_cost, settings.miss_cost
+    )
+    in_sight = {robot.square for robot in state.robots.values() if free and viewer.knows(robot.id)}
+    board = [(x, y) for x in range(settings.columns) for y in range(settings.rows)]
+    unseen = [square for square in board if square not in in_sight]
+    for robot in state.robots.values():
+        if robot.square is not None and robot.square not in in_sight and not viewer.knows(robot.id):
+            state.place(robot, random.choice(unseen))
+            robot.health = random.randint(1, settings.bot_health)
+            robot.nonce = f"{random.getrandbits(96):024x}"
+            if robot.team != viewer.team:
+                robot.equipment = random.choice(["", "cannon", "repair kit"])
+                robot.charger, robot.units = ("busy", [robot.id]) if robot.units else ("ready", [])
+    for (square, _), block in state.blocks.items():
+        if square not in in_sight:
+            block.health = random.randint(1, settings.material_health)
+    state.shots.clear()
+
+    # A captain that does a landing's work learns whether the pylon is held, but not by whom.
+    landing = any(r.phase == CAPTAIN and viewer.knows(r.id) for r in state.robots.values())
+    held = [square for square, pylon in state.pylons.items() if pylon.team]
+    held = [square for square in held if square not in in_sight]
+    owners = [state.pylons[square].team for square in held]
+    for square in held:
+        state.pylons[square].team = None
+    for square, team in zip(
+        random.sample(held if landing else unseen, len(held)), owners, strict=True
+    ):
+        pylon = state.pylons[square] = state.pylon_at(square)
+        pylon.team, pylon.locks = team, random.randint(1, settings.captured_locks)

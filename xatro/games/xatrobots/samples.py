@@ -1,12 +1,11 @@
-"""What `xatro check` needs: calls for random play, and a redrawing of the secrets."""
+"""Calls for random play, which `xatro check` makes: most of them plausible, some mistaken."""
 
 from random import Random
 
-from xatro.engine import Call, Viewer
+from xatro.engine import Call
 from xatro.games.xatrobots.board import Square, neighbours
 from xatro.games.xatrobots.phases import CAPTAIN, IN_PLAY, ON_DECK, PRE_START
 from xatro.games.xatrobots.state import Robot, XatrobotsState
-from xatro.games.xatrobots.views import sees_all
 from xatro.games.xatrobots.work import Work, solves, work
 
 MOST_TRIES = 5_000
@@ -95,41 +94,3 @@ def _solution(problem: Work, random: Random) -> bytes:
     if random.random() < 0.1 or problem["S"] > problem["d"] * MOST_TRIES:
         return b"guess"
     return next((attempt for attempt in tries if solves(attempt, problem)), b"guess")
-
-
-def redraw(state: XatrobotsState, viewer: Viewer, random: Random) -> None:
-    if sees_all(state, viewer):
-        return
-    settings = state.settings
-    # Where the settings make any look free, a bot's own square is no secret from it.
-    free = not min(
-        settings.status_cost, settings.look_cost, settings.pylon_cost, settings.miss_cost
-    )
-    in_sight = {robot.square for robot in state.robots.values() if free and viewer.knows(robot.id)}
-    board = [(x, y) for x in range(settings.columns) for y in range(settings.rows)]
-    unseen = [square for square in board if square not in in_sight]
-    for robot in state.robots.values():
-        if robot.square is not None and robot.square not in in_sight and not viewer.knows(robot.id):
-            state.place(robot, random.choice(unseen))
-            robot.health = random.randint(1, settings.bot_health)
-            robot.nonce = f"{random.getrandbits(96):024x}"
-            if robot.team != viewer.team:
-                robot.equipment = random.choice(["", "cannon", "repair kit"])
-                robot.charger, robot.units = ("busy", [robot.id]) if robot.units else ("ready", [])
-    for (square, _), block in state.blocks.items():
-        if square not in in_sight:
-            block.health = random.randint(1, settings.material_health)
-    state.shots.clear()
-
-    # A captain that does a landing's work learns whether the pylon is held, but not by whom.
-    landing = any(r.phase == CAPTAIN and viewer.knows(r.id) for r in state.robots.values())
-    held = [square for square, pylon in state.pylons.items() if pylon.team]
-    held = [square for square in held if square not in in_sight]
-    owners = [state.pylons[square].team for square in held]
-    for square in held:
-        state.pylons[square].team = None
-    for square, team in zip(
-        random.sample(held if landing else unseen, len(held)), owners, strict=True
-    ):
-        pylon = state.pylons[square] = state.pylon_at(square)
-        pylon.team, pylon.locks = team, random.randint(1, settings.captured_locks)
