@@ -111,6 +111,11 @@ class LineTests(PositionTestCase):
             self.assertLineRefused("bad-arguments", table, line)
         self.assertLineRefused("unknown-command", table, "pass")
 
+    def test_an_overlong_word_is_refused_in_plain_words(self):
+        for line in f"move a {'d' * 33}", f"ability 1 {'b' * 33}":
+            refusal = self.assertLineRefused("bad-arguments", Position(), line)
+            self.assertIn(f"is too long; {line.split()[0]} takes", str(refusal))
+
     def test_a_match_opens_no_file(self):
         self.assertLineRefused("terminal-only", Position(), f"sequence {__file__}")
 

@@ -6,6 +6,7 @@ from collections import Counter
 from xatro.engine import Call, Refusal, quoted
 from xatro.games.raiinet.board import VALUES
 from xatro.games.raiinet.cards import CARDS
+from xatro.games.raiinet.phases import WORD_LENGTH
 from xatro.games.raiinet.settings import RAIInetSettings
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -44,6 +45,8 @@ def parse_line(line: str) -> Call:
     counts, usage = _FORMS[name]
     if len(words) not in counts:
         raise Refusal("bad-arguments", usage)
+    if words and len(longest := max(words, key=len)) > WORD_LENGTH:
+        raise Refusal("bad-arguments", f"{quoted(longest)} is too long; {usage}")
     if name != "ability":
         return "resign" if name == "quit" else name, words
     arguments = [int(word) if _NUMBER.fullmatch(word) else word for word in words]

@@ -6,7 +6,9 @@ from msgspec import Meta
 
 from xatro.engine import IPhase, Line
 
-Word = Annotated[str, Meta(max_length=32)]
+WORD_LENGTH = 32
+
+Word = Annotated[str, Meta(max_length=WORD_LENGTH)]
 
 
 class ITurn(IPhase):
