@@ -1,11 +1,11 @@
 """Sound games pass, and the search is as wide and as repeatable as it says."""
 
-from tests.guessing import Guessing
+from tests.guessing import Guessing, GuessingSettings, GuessingState
 from tests.practice.check.case import CheckTestCase
 from tests.practice.check.relay import Relay
 from xatro.catalog import find_game, game_names
-from xatro.engine import PublicEvent, Refusal
-from xatro.practice.check import check_game
+from xatro.engine import PublicEvent, Refusal, TurnGame
+from xatro.practice.check import check_game, search
 
 
 def spy():
@@ -72,6 +72,53 @@ class SearchTests(CheckTestCase):
             events = (*Guessing.events, Cheered)
 
         self.assertIn("not checked: cheered.", str(self.assertPasses(Quiet, matches=1)))
+
+
+class Flashed(PublicEvent, frozen=True, tag="flashed"):
+    pass
+
+
+class RareEventTests(CheckTestCase):
+    def test_a_leak_is_seen_that_lasts_only_while_a_rare_event_is_news(self):
+        class Leaky(Guessing):
+            events = (*Guessing.events, Flashed)
+
+            def guess(self, number):
+                if len(self.state.guessed) == 59:
+                    self.emit(Flashed())
+                return super().guess(number)
+
+            def project(self, viewer):
+                return {"numbers": self.state.numbers if len(self.state.guessed) == 60 else {}}
+
+        self.patch(search, "SHRINK_SECONDS", 0)
+        report = check_game(Leaky, matches=1, settings={"highest": 2_000})
+        self.assertIn("no secret leaks", str(report))
+
+    def test_settings_go_far_from_their_defaults(self):
+        class Cards(GuessingSettings, frozen=True):
+            health: int = 100
+            hand: tuple[str, ...] = ()
+
+            def __post_init__(self):
+                if not set(self.hand) <= {"ace", "joker"}:
+                    raise ValueError("no such card")
+
+        class Shown(PublicEvent, frozen=True, tag="shown"):
+            cards: tuple[str, ...]
+
+        class Spy(Guessing, TurnGame[GuessingState, Cards]):
+            events = (*Guessing.events, Shown)
+
+            def on_start(self):
+                seen.append(self.settings)
+                self.emit(Shown(("ace", "joker", "not a card")))
+                super().on_start()
+
+        seen = []
+        self.assertPasses(Spy, matches=30)
+        self.assertIn({"ace", "joker"}, [set(settings.hand) for settings in seen])
+        self.assertIn(5, [settings.health for settings in seen])
 
 
 class InstalledGameTests(CheckTestCase):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 from random import Random
 
-from xatro.engine import OVER, Game, TurnGame
+from xatro.engine import OVER, Event, Game, TurnGame
 from xatro.practice.check.calls import sampled
 from xatro.practice.check.faults import Fault, Promise, running
 from xatro.practice.check.plans import Mishap, Plan
@@ -37,11 +37,17 @@ _ODD_NAMES = ["irc:<B&b>", "W" * 32, "7", "line:Zoë\"{0}'"]
 
 
 class Player:
-    def __init__(self, trial: Trial, plan: Plan, hurry: Callable[[], bool]) -> None:
+    """`earlier` says in how many of the search's matches each kind of event has been emitted."""
+
+    def __init__(
+        self, trial: Trial, plan: Plan, hurry: Callable[[], bool], earlier: Counter[type[Event]]
+    ) -> None:
         self._trial = trial
         self._world = trial.live
         self._plan = plan
         self._hurry = hurry
+        self._earlier = earlier
+        self._emitted: Counter[type[Event]] = Counter()
         self._random = Random(trial.setup.seed)
         self._curious = self._random.random() < 0.5
         self._turns = isinstance(trial.live.game, TurnGame)
@@ -53,12 +59,23 @@ class Player:
             yield step
             yield Inspect(random.getrandbits(32))
         yield Inspect(random.getrandbits(32), thorough=True)
+        self._count_new_events()
         for number, step in enumerate(self._play()):
             yield step
-            if random.random() < 4 / (8 + number):
+            if any(not self._earlier[kind] for kind in self._count_new_events()):
+                # A rare event may not come again, and what it gives away may not last.
+                yield Inspect(random.getrandbits(32), thorough=True)
+            elif random.random() < 4 / (8 + number):
                 yield Inspect(random.getrandbits(32), thorough=random.random() < 0.05)
         yield from self._run_the_clock_out()
         yield Inspect(random.getrandbits(32), thorough=True)
+
+    def _count_new_events(self) -> set[type[Event]]:
+        """Gives the kinds that this match had not emitted when they were last counted."""
+        kinds = list(map(type, self._world.log.events[self._emitted.total() :]))
+        new = set(kinds).difference(self._emitted)
+        self._emitted.update(kinds)
+        return new
 
     def _seating(self) -> Iterator[Step]:
         plan, seats = self._plan, self._world.seats
@@ -123,7 +140,7 @@ class Player:
             return Play(min(candidates, key=self._dullness))
         return Play(random.choice(lines))
 
-    def _dullness(self, line: str) -> tuple[bool, int]:
+    def _dullness(self, line: str) -> tuple[bool, int, int]:
         """Prefer a line that puts nobody out, and then one that leads to a rare event.
 
         Where most moves are fatal, play that is merely random never sees the middle game.
@@ -132,10 +149,10 @@ class Player:
         try:
             events = perform(copy, Send(self._trial.movers()[0], "play", (line,))).events
         except Fault:
-            return False, -1  # Played for real, it will be in the report.
+            return False, -1, 0  # Played for real, it will be in the report.
         fatal = copy.state.outcome is not None or copy.state.out != self._world.state.out
-        seen = Counter(map(type, self._world.log.events))
-        return fatal, min((seen[type(event)] for event in events), default=0)
+        rarities = ((self._emitted[kind], self._earlier[kind]) for kind in map(type, events))
+        return fatal, *min(rarities, default=(0, 0))
 
     def _next_timer_is_harmless(self) -> bool:
         """Whether a timer, such as a turn's own limit, comes before the mover's bank is empty."""

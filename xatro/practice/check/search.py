@@ -1,6 +1,7 @@
 """`check_game`: has Hypothesis look for a match that breaks a promise."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from math import inf
@@ -8,17 +9,18 @@ from time import monotonic
 from typing import Any
 
 import hypothesis
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from xatro.engine import Event, GameType, derive_seed, make_settings, rulebook
 from xatro.practice.check.elsewhere import rerun_elsewhere
-from xatro.practice.check.plans import Plan, families, plans
+from xatro.practice.check.plans import Plan, plans
 from xatro.practice.check.player import Player
 from xatro.practice.check.report import Report
 from xatro.practice.check.shrinking import run, shorten
-from xatro.practice.check.steps import Setup
+from xatro.practice.check.steps import Setup, Step
 from xatro.practice.check.trial import Trial
+from xatro.practice.check.values import leaves
+from xatro.practice.check.variations import Family, Variations
 
 MATCHES = 1_000
 SECONDS = 15.0
@@ -27,6 +29,7 @@ SHRINK_SECONDS = 10.0
 
 _SIMPLER_PLANS = 30
 _SAMPLES_OF_A_FAMILY = 2
+_MOST_WORDS = 2_000
 
 
 def check_game(
@@ -46,13 +49,21 @@ def check_game(
         seconds = SECONDS if matches is None else inf
     make_settings(rulebook(game).settings_type, settings or {})
     search = _Search(game, seed)
-    kinds = families(game, settings or {})
-    weights = [3 * len(kinds), 6 * len(kinds), *[4] * (len(kinds) - 2)]
-    for entries, weight, count in zip(
-        kinds, weights, _shares(matches or MATCHES, weights), strict=True
-    ):
+    variations = Variations(game, settings or {})
+    presets = variations.presets()
+
+    def families() -> Iterator[Family]:
+        yield variations.defaults()
+        yield variations.near()
+        yield from presets
+        yield variations.far(search.words)  # Last, when the most words are known.
+
+    size = 2 + len(presets)
+    weights = [2 * size, 4 * size, *[4] * len(presets), 3 * size]
+    counts = _shares(matches or MATCHES, weights)
+    for family, weight, count in zip(families(), weights, counts, strict=True):
         if count and search.report.failure is None:
-            search.explore(entries, count, seconds * weight / sum(weights))
+            search.explore(family, count, seconds * weight / sum(weights))
     return search.finish()
 
 
@@ -81,14 +92,15 @@ class _Search:
     def __init__(self, game: GameType, seed: int) -> None:
         self._game = game
         self._seed = seed
-        self._seen: set[type[Event]] = set()
+        self._seen: Counter[type[Event]] = Counter()
+        """In how many matches each kind of event has been emitted."""
         self._samples: list[Trial] = []
         self._attempts_left = _SIMPLER_PLANS
         self.report = Report(game.name)
+        self.words: set[str] = set()
+        """Text from the game's events, among which are the names that its settings take."""
 
-    def explore(
-        self, entries: st.SearchStrategy[dict[str, Any]], matches: int, seconds: float
-    ) -> None:
+    def explore(self, entries: Family, matches: int, seconds: float) -> None:
         self._hurry = _after(seconds)
         self._sample_room = len(self._samples) + _SAMPLES_OF_A_FAMILY
         # Asked again about a plan, answer alike, even for a game that does not repeat itself.
@@ -137,19 +149,13 @@ class _Search:
         settings = make_settings(rulebook(self._game).settings_type, plan.entries)
         trial = Trial(Setup(self._game, plan.entries, settings, seed))
         limit = None if best is None else len(best.steps)
-        failure = run(trial, lambda: islice(Player(trial, plan, self._hurry).steps(), limit))
+        failure = run(trial, lambda: islice(self._steps(trial, plan), limit))
         if best is not None:
             self._attempts_left -= 1
             if failure is None or failure.promise is not best.promise:
                 return False
         elif failure is None:
-            report.matches += 1
-            report.steps += len(trial.transcript)
-            report.redraws += trial.inspector.redraws
-            report.endings[trial.live.state.outcome.reason] += 1
-            self._seen.update(map(type, trial.live.log.events))
-            if len(self._samples) < self._sample_room:
-                self._samples.append(trial)
+            self._count(trial)
             return False
         else:
             self._hurry = _after(SHRINK_SECONDS * 0.3)
@@ -157,3 +163,19 @@ class _Search:
         if plan.odd_names:
             self._fails(replace(plan, odd_names=False))  # Easier to read, if it fails too.
         return True
+
+    def _steps(self, trial: Trial, plan: Plan) -> Iterator[Step]:
+        return Player(trial, plan, self._hurry, self._seen).steps()
+
+    def _count(self, trial: Trial) -> None:
+        """Take note of a match that passed."""
+        report, events = self.report, trial.live.log.events
+        report.matches += 1
+        report.steps += len(trial.transcript)
+        report.redraws += trial.inspector.redraws
+        report.endings[trial.live.state.outcome.reason] += 1
+        self._seen.update(set(map(type, events)))
+        if len(self.words) < _MOST_WORDS:
+            self.words.update(leaf for leaf in leaves(events) if isinstance(leaf, str))
+        if len(self._samples) < self._sample_room:
+            self._samples.append(trial)
