@@ -65,7 +65,10 @@ class IAvatar(IPhase):
 
 @implementer(IAvatar)
 class AvatarCalls:
-    """The handlers of `IAvatar`, which every `Game` inherits."""
+    """The handlers of `IAvatar`, which every `Game` inherits.
+
+    Their replies are not copied, so each must share nothing with the state.
+    """
 
     _world: "World"
     actor: Bot
@@ -92,7 +95,7 @@ class AvatarCalls:
         return {name: {"signature": c.signature, "help": c.help} for name, c in listed.items()}
 
     def view(self) -> View:
-        return self._world.view(self._world.viewer(self.actor))
+        return self._world.snapshot(self._world.viewer(self.actor))
 
     def history(self, since: int = 0) -> list[Told]:
         return self._world.log.page(self._world.viewer(self.actor), since)

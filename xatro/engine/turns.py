@@ -136,7 +136,7 @@ class TurnGame(Game[StateT, SettingsT]):
         if team == self.state.mover:
             self.end_turn()
 
-    # The engine's own handlers and timers.
+    # The engine's own handlers, whose replies are not copied, and its timers.
 
     def play(self, line: str, turn: int | None = None) -> Any:
         if turn is not None and turn != self.state.turn:
@@ -146,16 +146,18 @@ class TurnGame(Game[StateT, SettingsT]):
         return self._world.dispatch(*self.parse(line))
 
     def legal(self) -> list[str]:
-        return self.legal_lines() if self.phase() == TURN else []
+        return list(self.legal_lines()) if self._world.phase(self.actor) == TURN else []
 
     def waitForTurn(self, since: int | None = None) -> dict[str, Any] | None:
-        phase = self.phase()
+        world = self._world
+        phase = world.phase(self.actor)
         if phase == OVER:
             return None
         if phase != TURN:
             raise NotYet
-        events = [] if since is None else self.history(since)
-        return {"view": self.view(), "legal": self.legal_lines(), "events": events}
+        viewer = world.viewer(self.actor)
+        events = [] if since is None else world.log.page(viewer, since)
+        return {"view": world.snapshot(viewer), "legal": list(self.legal_lines()), "events": events}
 
     def on_bank_empty(self) -> None:
         self.forfeit(self.mover, "out-of-time")

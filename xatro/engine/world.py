@@ -18,18 +18,22 @@ from weakref import proxy
 
 from msgspec import to_builtins
 
-from xatro.engine.avatar import OVER, View
+from xatro.engine.avatar import OVER, IAvatar, View
 from xatro.engine.chance import Chance
+from xatro.engine.commands import commands_of
 from xatro.engine.events import Event
 from xatro.engine.lifecycle import BotJoined, MatchStarted, TeamJoined, TeamLeft
 from xatro.engine.log import Log
 from xatro.engine.refusals import GameBug, Miss, NotYet, Refusal
 from xatro.engine.rulebook import GameType, rulebook
 from xatro.engine.settings import Settings
+from xatro.engine.turns import IPlayer
 from xatro.engine.viewers import Bot, Viewer
 
 _BYTES = (bytes,)
+_STOPS = NotYet, Refusal
 _ATOMS = frozenset({type(None), bool, int, str})
+_COPY_THEIR_OWN = frozenset({*commands_of(IAvatar).values(), *commands_of(IPlayer).values()})
 
 
 class World:
@@ -82,7 +86,12 @@ class World:
     ) -> Any:
         """Run a bot's command. The reply is plain data that shares nothing with the state."""
         self.game.actor = bot
-        return self._step(now, self._answer, name, args, kwargs)
+        start = self._begin(now)
+        try:
+            return self.dispatch(name, args, kwargs)
+        except Exception as error:
+            self._check_stop(start, error)
+            raise
 
     def next_due(self) -> float:
         """When `fire_timer` should next be called; infinite if never."""
@@ -124,11 +133,11 @@ class World:
             raise TypeError(f"{type(event).__name__} is not listed in the game's `events`")
         if state.outcome is not None:
             raise RuntimeError(f"{type(event).__name__} was emitted after the match ended")
-        state.now = self.now
+        state.now = now = self.now
         event.apply(state)
         log.audiences.append(event.audience())
         log.events.append(event)
-        log.times.append(self.now)
+        log.times.append(now)
 
     def retire(self) -> None:
         """Undo a finished match's cycle with its game, so that its log goes when it does.
@@ -191,13 +200,16 @@ class World:
     def dispatch(
         self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None = None
     ) -> Any:
-        """Check the actor's phase, then the arguments, then run the handler."""
+        """Check the actor's phase, then the arguments; run the handler; copy its reply."""
         game = self.game
         phase = self.phase(game.actor)
         command = self.rulebook.offered[phase].get(name)
         if command is None:
             raise self.rulebook.not_offered(name, phase)
-        return getattr(game, command.method)(*command.check(args, kwargs))
+        reply = getattr(game, command.method)(*command.check(args, kwargs))
+        if type(reply) in _ATOMS or command in _COPY_THEIR_OWN:
+            return reply
+        return to_builtins(reply, builtin_types=_BYTES)
 
     def give_up(self, team: str, reason: str) -> None:
         state = self.state
@@ -212,31 +224,32 @@ class World:
             self.emit(TeamLeft(team))
 
     def _step(self, now: float, action: Callable[..., Any], *args: Any) -> Any:
-        if now > self.now and self.state.outcome is None:
-            self.now = now
-        start = self._step_start = len(self.log.events)
-        self._chance = None
+        start = self._begin(now)
         try:
             return action(*args)
-        except Miss:
-            raise
-        except (Refusal, NotYet) as stop:
-            if len(self.log.events) == start:
-                raise
-            self._undo(start)
-            raise GameBug(f"a handler emitted events and then raised {stop!r}") from stop
         except Exception as error:
-            self._undo(start)
-            raise GameBug(f"{type(error).__name__} in the rules, after event {start}") from error
+            self._check_stop(start, error)
+            raise
 
-    def _undo(self, start: int) -> None:
+    def _begin(self, now: float) -> int:
+        if now > self.now and self.state.outcome is None:
+            self.now = now
+        self._chance = None
+        start = self._step_start = len(self.log.events)
+        return start
+
+    def _check_stop(self, start: int, error: Exception) -> None:
+        """Return if a step may end with `error`. Otherwise undo it, and raise `GameBug`."""
+        if not isinstance(error, _STOPS):
+            cause = f"{type(error).__name__} in the rules, after event {start}"
+        elif len(self.log.events) > start and not isinstance(error, Miss):
+            cause = f"a handler emitted events and then raised {error!r}"
+        else:
+            return
         now = self.now
         self.rewind(start)
         self.now = now
-
-    def _answer(self, name: str, args: Sequence[Any], kwargs: Mapping[str, Any] | None) -> Any:
-        reply = self.dispatch(name, args, kwargs)
-        return reply if type(reply) in _ATOMS else to_builtins(reply, builtin_types=_BYTES)
+        raise GameBug(cause) from error
 
     def _fire(self) -> None:
         timers = self.state.timers
@@ -244,7 +257,7 @@ class World:
         due = timers[timer]
         try:
             getattr(self.game, timer[0])(*timer[1:])
-        except (Refusal, NotYet) as stop:
+        except _STOPS as stop:
             raise RuntimeError(f"the timer {timer[0]} has nobody to refuse") from stop
         if self.state.timers.get(timer, inf) <= due:
             raise RuntimeError(f"the timer {timer[0]} emitted nothing that clears it")

@@ -63,7 +63,7 @@ class Archive:
                 raise _no_such_match(id)
             match = self.load(int(id))
             if not match.finished:
-                match.stop_alarm()
+                match.clock.stop_alarm()
                 raise _set_aside(id)
             self.keep(match)
             self._recent.append(match)

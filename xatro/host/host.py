@@ -85,7 +85,7 @@ class Host:
             if call is not None and call.active():
                 call.cancel()
         for match in self.live.values():
-            match.stop_alarm()
+            match.clock.stop_alarm()
         self.archive.stop()
 
     def games(self) -> list[GameType]:

@@ -1,4 +1,4 @@
-"""One hosted match: its world, its clock, its timer and who is attached to it.
+"""One hosted match: its steps on their way to the journal, and who is attached to it.
 
 Invariants:
 
@@ -9,12 +9,10 @@ Invariants:
   commit it resumes from the last stored event.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
-
-from twisted.internet.interfaces import IDelayedCall
 
 from xatro.engine import (
     EVERYONE,
@@ -29,6 +27,7 @@ from xatro.engine import (
 )
 from xatro.engine.lifecycle import TeamJoined
 from xatro.host.avatar import Avatar
+from xatro.host.match_clock import MatchClock
 from xatro.host.names import HOUSE_PREFIX
 from xatro.host.receipts import read_receipt, write_receipt
 from xatro.host.session import Reply, Session
@@ -61,14 +60,11 @@ class Match:
         self.avatars: dict[str, Avatar] = {}
         self.subscriptions: dict[Subscription, None] = {}
         self.deserted_since = host.clock.seconds()
-        self._origin = self.deserted_since - world.now
-        self._paused_at: float | None = None
+        self.clock = MatchClock(host.clock, world.now)
         self._due = inf
-        self._alarm: IDelayedCall | None = None
-        self._alarm_due = inf
         self._crashes = 0
         self._seatings: Counter[str] = Counter()
-        self._commands: Counter[str] = Counter()
+        self._commands: defaultdict[str, int] = defaultdict(int)
         self._receipts: dict[tuple[str, int], tuple[int, str]] = {}
         self.recall(entries or ())
         self._set_alarm()
@@ -86,21 +82,16 @@ class Match:
 
     def now(self) -> float:
         """The match's clock, once every timer that is due has fired."""
-        if self._paused_at is not None:
-            return self._paused_at
-        now = self.host.clock.seconds() - self._origin
-        return now if now < self._due else self._fire_timers(now)
+        now = self.clock.read()
+        return now if now < self._due or self.clock.paused_at is not None else self._fire(now)
 
     def pause(self) -> None:
         """Stop the match's clock, while its players cannot be reached. Steps still work."""
-        self._paused_at = self.now()
-        self.stop_alarm()
+        self.clock.pause(self.now())
 
     def resume(self) -> None:
-        if self._paused_at is not None:
-            self._origin = self.host.clock.seconds() - self._paused_at
-            self._paused_at = None
-            self._set_alarm()
+        self.clock.resume()
+        self._set_alarm()
 
     def answer(self, reply: Reply, result: Any) -> None:
         """Send a result that has seen this match, as soon as all that it saw is on disk."""
@@ -167,14 +158,14 @@ class Match:
         try:
             try:
                 result = world.call(now, bot, name, args, kwargs)
+            except NotYet:
+                return False
             except Refusal as refusal:
                 result = refusal.with_traceback(None)
             if len(world.log.events) == start:
                 self.answer(reply, result)
                 return True
             self._record(start, bot, number, result)
-        except NotYet:
-            return False
         except GameBug:
             self.answer(reply, self._crashed())
             return True
@@ -194,8 +185,7 @@ class Match:
 
     def abort(self, reason: str, ranking: Iterable[Iterable[str]] = ()) -> None:
         """End the match, if it has not ended, without asking the rules."""
-        paused_at = self._paused_at
-        now = self.host.clock.seconds() - self._origin if paused_at is None else paused_at
+        now = self.clock.read()
         self._step(lambda: self.world.abort(now, reason, ranking))
 
     def let_go(self) -> None:
@@ -228,19 +218,14 @@ class Match:
         undone = self.world.log.events[self.committed :]
         self._seatings -= Counter(event.team for event in undone if type(event) is TeamJoined)
         self.world.rewind(self.committed)
-        self._origin = self.host.clock.seconds() - self.world.now
+        self.clock.set(self.world.now)
         for bot, number in [k for k, v in self._receipts.items() if v[0] >= self.committed]:
             del self._receipts[bot, number]
             if bot in self.avatars:
                 self.avatars[bot].lose(number)
-        self.stop_alarm()
+        self.clock.stop_alarm()
         if self.stored:
             self._set_alarm(_RETRY_SECONDS)
-
-    def stop_alarm(self) -> None:
-        if self._alarm is not None:
-            self._alarm.cancel()
-        self._alarm, self._alarm_due = None, inf
 
     # The write path.
 
@@ -279,17 +264,18 @@ class Match:
             result = Result(tuple(state.teams), state.outcome, host.clock.seconds())
             host.journal.close_match(self.header.id, result)
             self._due = inf
-            self.stop_alarm()
+            self.clock.stop_alarm()
 
     def _wake(self, start: int) -> None:
         """Retry the waiting calls of each bot that was told of an event since `start`."""
-        told = self.world.log.audiences[start:]
-        avatars = self.avatars
-        if EVERYONE in told or not all(map(avatars.__contains__, filter(None, told))):
-            woken = [a for a in avatars.values() if a.waiting and _is_told(a.bot, told)]
-        else:
+        told, avatars = self.world.log.audiences[start:], self.avatars
+        if EVERYONE in told:
+            woken = list(avatars.values())
+        elif all(map(avatars.__contains__, filter(None, told))):
             # Bots' own events are most of a real-time match, and need no look at the others.
             woken = [avatars[bot] for bot in dict.fromkeys(filter(None, told))]
+        else:
+            woken = [a for a in avatars.values() if a.bot.id in told or a.bot.team in told]
         for avatar in woken:
             if avatar.waiting:
                 avatar.retry()
@@ -310,22 +296,14 @@ class Match:
     # Timers.
 
     def _set_alarm(self, soonest: float = 0) -> None:
-        """Most moves push the deadline back, so an alarm that is early is left to ring."""
-        due = self._due = self.world.next_due()
-        if due < self._alarm_due and self._paused_at is None:
-            self.stop_alarm()
-            clock = self.host.clock
-            self._alarm_due = due
-            delay = max(soonest, self._origin + due - clock.seconds())
-            self._alarm = clock.callLater(delay, self._ring)
+        self._due = self.world.next_due()
+        self.clock.ring_by(self._due, self._ring, soonest)
 
-    def _ring(self) -> None:
-        due, self._alarm, self._alarm_due = self._alarm_due, None, inf
-        # Rounding can leave the clock a hair short of the time that the alarm was set for.
-        self._fire_timers(max(due, self.host.clock.seconds() - self._origin))
+    def _ring(self, now: float) -> None:
+        self._fire(now)
         self._set_alarm()
 
-    def _fire_timers(self, now: float) -> float:
+    def _fire(self, now: float) -> float:
         world, first = self.world, len(self.world.log)
         for _ in range(TIMERS_AT_ONCE):
             if self._due > now:
@@ -337,15 +315,11 @@ class Match:
             except GameBug:
                 self._void()
         if self._due <= now:
-            self._origin += now - world.now
             now = world.now
+            self.clock.set(now)
         if len(world.log) > first:
             # A retried call asks the time, and must not set off the timers left over.
             self._due = inf
             self._wake(first)
             self._due = world.next_due()
         return now
-
-
-def _is_told(bot: Bot, audiences: Sequence[str | None]) -> bool:
-    return EVERYONE in audiences or bot.id in audiences or bot.team in audiences

@@ -44,7 +44,10 @@ SCHEMA = [
 
 _BLOCK = "(SELECT ifnull(max(id), 0) >> 9 FROM entries)"
 _OPEN = f"INSERT INTO matches VALUES (?, ?, NULL, {_BLOCK}, NULL)"
-_APPEND = "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+# sqlite3 looks for an adapter for each None and each bytes, which is a third of a row's cost.
+_APPEND = """
+    INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, nullif(?, ''), nullif(?, -1), nullif(?, ''))
+"""
 _CLOSE = f"UPDATE matches SET result = ?, last_block = {_BLOCK} WHERE id = ?"
 _ENTRIES = f"""
     WITH RECURSIVE span (block, last) AS (
@@ -93,7 +96,8 @@ class SQLiteJournal:
         number: int | None = None,
         reply: str | None = None,
     ) -> None:
-        self._entries.append((match, seq, at, _encode(events), bot, number, reply))
+        stored, number = bytearray(_encode(events)), -1 if number is None else number
+        self._entries.append((match, seq, at, stored, bot or "", number, reply or ""))
 
     def close_match(self, match: int, result: Result) -> None:
         self._closed.append((_encode(result), match))

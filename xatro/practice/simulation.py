@@ -54,15 +54,14 @@ class _Seat:
 
     def step(self, now: float) -> None:
         answers, self.answers = self.answers, []
-        for request in self.program.step(now, answers):
-            reply = partial(self._take, request.id)
-            avatar = self._avatars.get(request.bot or "")
-            if avatar is not None:
-                avatar.call(request.name, request.args, request.kwargs, reply)
-            elif request.bot is None:
-                reply(solve(*request.args))
+        for id, bot, name, args, kwargs in self.program.step(now, answers):
+            reply = partial(self._take, id)
+            if bot is None:
+                reply(solve(*args))
+            elif bot in self._avatars:
+                self._avatars[bot].call(name, args, kwargs, reply)
             else:
-                self._match.answer(reply, self._join(request.bot))
+                self._match.answer(reply, self._join(bot))
         if self.program.failure is not None:
             self._match.forfeit(self.team, self.program.failure.reason)
 
@@ -101,23 +100,26 @@ class Simulation:
     def run(self) -> None:
         """Play to the end, then let each program read the outcome."""
         try:
-            clock, match = self.host.clock, self.match
-            while not match.finished:
+            while not self.match.finished:
                 self._round()
-                self._advance(clock)
+                self._advance()
             for _ in range(LAST_STEPS):
-                if not any(seat.answers for seat in self._active()):
+                if not self._answered():
                     break
                 self._round()
         finally:
             for seat in self._seats:
                 seat.program.close()
 
-    def _active(self) -> list[_Seat]:
-        return [seat for seat in self._seats if not seat.program.done]
+    def _answered(self) -> bool:
+        """Whether a program has answers to read."""
+        for seat in self._seats:  # noqa: SIM110 - quicker than a generator, in every round
+            if seat.answers and not seat.program.done:
+                return True
+        return False
 
     def _round(self) -> None:
-        now, seats = self.host.clock.seconds(), self._seats
+        now, seats = self.host.clock.rightNow, self._seats
         for seat in seats:
             program = seat.program
             if (seat.answers or program.wake_at <= now) and not program.done:
@@ -125,21 +127,26 @@ class Simulation:
         seats.append(seats.pop(0))
         self.host.commit()
 
-    def _advance(self, clock: Clock) -> None:
-        match, active, now = self.match, self._active(), clock.seconds()
+    def _advance(self) -> None:
+        match, clock, limits = self.match, self.host.clock, self.host.limits
         if match.finished:
             return
-        soonest = now + ROUND_TRIP_SECONDS
-        if not any(seat.answers for seat in active):
-            alarms = [call.getTime() for call in clock.getDelayedCalls()]
-            soonest = min([*alarms, *(seat.program.wake_at for seat in active)], default=inf)
-        limits = self.host.limits
-        if not match.world.state.started and soonest > limits.fill_seconds:
+        now = clock.rightNow
+        # The clock keeps its calls in order.
+        alarm = clock.calls[0].getTime() if clock.calls else inf
+        if self._answered():
+            soonest = now + ROUND_TRIP_SECONDS
+        else:
+            programs = (seat.program for seat in self._seats)
+            soonest = min([alarm, *(program.wake_at for program in programs if not program.done)])
+        if soonest > limits.fill_seconds and not match.world.state.started:
             absent = [team for team in match.world.reserved if team not in match.world.state.teams]
             match.abort("absent", [match.world.state.teams, absent])
         elif soonest > limits.match_seconds:
             match.abort("abandoned" if soonest == inf else "too-long")
         else:
             clock.rightNow = max(now, soonest)
+            if alarm > clock.rightNow:
+                return
             clock.advance(0)
         self.host.commit()

@@ -1,5 +1,6 @@
 """One player's board: its secret cities, and the marks that bombs left for all to see."""
 
+from itertools import product
 from typing import Literal
 
 from msgspec import Struct
@@ -26,10 +27,8 @@ class Board(Struct):
         cities = self.cities
         if (x, y) in cities:
             return "HIT" if len(cities) > 1 else "LOSS"
-        for column in (x - 1, x, x + 1):
-            if (column, y - 1) in cities or (column, y) in cities or (column, y + 1) in cities:
-                return "NEAR_MISS"
-        return "MISS"
+        around = product((x - 1, x, x + 1), (y - 1, y, y + 1))
+        return "MISS" if cities.keys().isdisjoint(around) else "NEAR_MISS"
 
     def record(self, x: int, y: int, result: Result) -> None:
         marks = self.marks

@@ -67,4 +67,4 @@ def _positions(width: int, height: int) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in text.replace("\t", " ").split(" ") if word]
+    return list(filter(None, text.replace("\t", " ").split(" ")))
