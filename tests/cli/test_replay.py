@@ -8,7 +8,8 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.processes import Server, scratch
 from tests.rig import Rig
 from xatro.catalog import find_game
-from xatro.cli import main, replay
+from xatro.cli import main
+from xatro.gateways.replay import html
 from xatro.journal.saved import save_match
 from xatro.practice.match import play_match
 
@@ -74,7 +75,7 @@ class FileTests(SynchronousTestCase):
 
     def test_a_very_long_match_keeps_its_feed_and_loses_pictures(self):
         whole = self.shown("--as", "public")[1]
-        self.patch(replay, "MOST_PICTURES", 3)
+        self.patch(html, "MOST_PICTURES", 3)
         thinned = self.shown("--as", "public")[1]
         self.assertLess(len(thinned), len(whole))
         self.assertEqual(*(re.search(r'"feed":\[.*?\]', text)[0] for text in (whole, thinned)))

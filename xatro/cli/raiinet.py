@@ -11,7 +11,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TextIO
 
 from xatro.engine import Refusal
 from xatro.games.raiinet.board import PLAYERS
@@ -20,9 +19,6 @@ from xatro.games.raiinet.notation import read_hand, read_placement
 from xatro.games.raiinet.settings import RAIInetSettings
 from xatro.gateways.raiinet.screen import HELP, Setup, SharedScreen
 from xatro.gateways.sequences import read_file
-
-_READ_CHARACTERS = 4_096
-"""What is kept of one typed line: more than the game accepts, so a cut line is refused."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         screen.draw()
         with _line_taker(screen, flags.graphics) as enter:
-            for line in _typed_lines(screen, sys.stdin):
+            for line in screen.typed_lines(sys.stdin):
                 enter(line)
     except KeyboardInterrupt:
         print(file=sys.stderr)
@@ -56,22 +52,6 @@ def _line_taker(screen: SharedScreen, graphics: bool) -> Iterator[Callable[[str]
 
     with closing(ScreenWindow(screen)) as window:
         yield window.enter
-
-
-def _typed_lines(screen: SharedScreen, keyboard: TextIO) -> Iterator[str]:
-    at_terminal = keyboard.isatty()
-    while not screen.over:
-        sys.stdout.flush()
-        if at_terminal:
-            print(screen.prompt(), end="", file=sys.stderr, flush=True)
-        line = rest = keyboard.readline(_READ_CHARACTERS)
-        while len(rest) == _READ_CHARACTERS and not rest.endswith("\n"):
-            rest = keyboard.readline(_READ_CHARACTERS)
-        if not line:
-            if at_terminal:
-                print(file=sys.stderr)
-            return
-        yield line
 
 
 def _parser() -> ArgumentParser:

@@ -1,6 +1,6 @@
 """RAIInet for two people at one screen: a bare `World`, typed lines, and command files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TextIO
 
 from xatro.engine import Bot, Refusal, World
@@ -18,6 +18,9 @@ board                   show the board again
 sequence FILE           run the commands in a file
 resign                  let the other player win
 quit                    stop with no winner"""
+
+_READ_CHARACTERS = 4_096
+"""What is kept of one typed line: more than the game accepts, so a cut line is refused."""
 
 
 class Setup(NamedTuple):
@@ -60,6 +63,22 @@ class SharedScreen:
     def draw(self) -> None:
         viewer = self.world.viewer(self.mover)
         print(RAIInet.display(self.world.view(viewer)), file=self._out)
+
+    def typed_lines(self, keyboard: TextIO) -> Iterator[str]:
+        """Until the game or the input ends. Only a terminal gets a prompt."""
+        at_terminal = keyboard.isatty()
+        while not self.over:
+            self._out.flush()
+            if at_terminal:
+                print(self.prompt(), end="", file=self._errors, flush=True)
+            line = rest = keyboard.readline(_READ_CHARACTERS)
+            while len(rest) == _READ_CHARACTERS and not rest.endswith("\n"):
+                rest = keyboard.readline(_READ_CHARACTERS)
+            if not line:
+                if at_terminal:
+                    print(file=self._errors)
+                return
+            yield line
 
     def enter(self, typed: str) -> None:
         """Carry out one typed line, with all the files that it runs."""

@@ -7,7 +7,7 @@ import webbrowser
 
 from xatro.games.raiinet import RAIInet
 from xatro.gateways.raiinet.screen import SharedScreen
-from xatro.gateways.web.screen import Window
+from xatro.gateways.web.window import Window
 
 
 class ScreenWindow:

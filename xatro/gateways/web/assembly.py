@@ -1,4 +1,4 @@
-"""The page as one document, for the server, an exported replay and a shared screen alike.
+"""The page as one document, for the server, an exported replay and a program's window alike.
 
 The scripts are plain ones that share a scope, and run in the order given. The policy lets
 only these run, and lets the page fetch nothing but its own socket.
@@ -23,7 +23,7 @@ SERVER_SCRIPTS = (
 )
 """A script adds a view by calling `route`, which app.js defines."""
 FILE_SCRIPTS = (*SHARED_SCRIPTS, "theatre.js", "file.js")
-SCREEN_SCRIPTS = (*SHARED_SCRIPTS, "socket.js", "seat.js", "screen.js")
+WINDOW_SCRIPTS = (*SHARED_SCRIPTS, "socket.js", "seat.js", "window.js")
 PROJECTOR_SCRIPTS = (*SHARED_SCRIPTS, "socket.js", "projector.js")
 STYLES = ("page.css",)
 

@@ -1,4 +1,4 @@
-// An exported replay: frames from the file's own data, which export.py describes.
+// An exported replay: frames from the file's own data, which replay/track.py describes.
 "use strict";
 
 const FEED_LINES = 30;
@@ -30,6 +30,12 @@ function countWhile(items, passes) {
   return low;
 }
 
+function joinPiece(pieces, number) {
+  if (typeof pieces[number] === "string") return pieces[number];
+  const [cut, ...parts] = pieces[number];
+  return parts.map((part) => joinPiece(pieces, part)).join(cut);
+}
+
 async function frameOfFile(facts, viewer, { cursor = Infinity, seconds }) {
   const track = `track-${facts.viewers.indexOf(viewer)}`;
   const { cursors, times, feed } = await readBlock(track);
@@ -37,7 +43,7 @@ async function frameOfFile(facts, viewer, { cursor = Infinity, seconds }) {
     seconds === undefined
       ? Math.min(countWhile(cursors, (other) => other < cursor), cursors.length - 1)
       : Math.max(countWhile(times, (at) => at <= seconds) - 1, 0);
-  const { tags, drawings } = await readBlock(`${track}-${Math.floor(place / facts.chunk_frames)}`);
+  const { pieces, drawings } = await readBlock(`${track}-${Math.floor(place / facts.chunk_frames)}`);
   const drawing = drawings[place % facts.chunk_frames];
   const told = countWhile(feed, (line) => line.cursor <= cursors[place]);
   return {
@@ -46,7 +52,7 @@ async function frameOfFile(facts, viewer, { cursor = Infinity, seconds }) {
     last: cursors.at(-1),
     at: times[place],
     feed: feed.slice(Math.max(0, told - FEED_LINES), told),
-    ...(Array.isArray(drawing) ? { picture: drawing.map((n) => tags[n]).join("<") } : { text: drawing }),
+    ...(typeof drawing === "string" ? { text: drawing } : { picture: joinPiece(pieces, drawing) }),
   };
 }
 

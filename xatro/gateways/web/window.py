@@ -9,7 +9,7 @@ from typing import Any
 from twisted.python.failure import Failure
 
 from xatro.engine import Refusal
-from xatro.gateways.web.assembly import SCREEN_SCRIPTS, assemble
+from xatro.gateways.web.assembly import WINDOW_SCRIPTS, assemble
 from xatro.gateways.web.broadcast import pack
 from xatro.gateways.web.connection import WebConnection
 from xatro.gateways.web.messages import JsonSocket, Request
@@ -37,7 +37,7 @@ class Window:
         self.packed = b""
         self.sockets: set[_WindowSocket] = set()
         self._reactor = reactor
-        page = assemble(SCREEN_SCRIPTS, title)
+        page = assemble(WINDOW_SCRIPTS, title)
         routes = {
             "/": Document("text/html", lambda: (200, page)),
             SOCKET_PATH: Sockets(partial(_WindowSocket, self)),

@@ -1,12 +1,7 @@
 import subprocess
 
 from tests.gateways.web.browser import BrowserCase
-from tests.guessing import Guessing
 from tests.processes import BIN, WAIT_SECONDS, environment, scratch
-from xatro.engine import ORGANISER
-from xatro.gateways.web.export import Track, export
-from xatro.host.reel import Reel
-from xatro.practice.match import play_match
 
 
 class GraphicsTests(BrowserCase):
@@ -34,15 +29,3 @@ class GraphicsTests(BrowserCase):
         self.assertEqual(game.returncode, 0)
         self.assertIn("\na..de...\n", out)
         self.assertIn("\nA..DE...\n", out)
-
-
-class TextDisplayTests(BrowserCase):
-    def test_a_game_with_no_picture_shows_its_text_display(self):
-        world = play_match(Guessing, ["random", "random"], settings={"rigged": 4}).world
-        track, path = Track(), scratch(self) / "match.html"
-        track.add(Reel(world, len(world.log)).frame(ORGANISER))
-        facts = {"title": "</title><b>", "turn_based": True, "teams": [], "outcome": None}
-        path.write_bytes(export(facts, {"organiser": track}))
-        page = self.open(path.as_uri())
-        self.shows(page, ".board pre", "numbers: {'random': 4, 'random-2': 4}")
-        self.assertEqual(page.title(), "</title><b>:")
