@@ -23,12 +23,10 @@ def token(number: int, kind: int) -> bytes:
         return bytes((number, kind))
     if number < 0x4000:
         return bytes((number & 0x7F, number >> 7, kind))
-    if number >> 7 * MAX_DIGITS:
+    shifts = range(0, number.bit_length(), 7)
+    if len(shifts) > MAX_DIGITS:
         raise ValueError("an integer is too large to send")
-    digits = bytearray()
-    while number:
-        digits.append(number & 0x7F)
-        number >>= 7
+    digits = [number >> shift & 0x7F for shift in shifts]
     digits.append(kind)
     return bytes(digits)
 

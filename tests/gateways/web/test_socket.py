@@ -10,6 +10,7 @@ from tests.guessing import Guessing
 from xatro.catalog import find_game, game_names
 from xatro.client.work import read_work, solve
 from xatro.engine import Refusal
+from xatro.gateways.web.connection import TEXT
 from xatro.gateways.web.schema import protocol_schema
 from xatro.wire.guard import AFTER_LOGIN, BEFORE_LOGIN, SLICE_MESSAGES, UNREAD_SECONDS
 
@@ -113,6 +114,13 @@ class CallTests(SocketCase):
         self.assertEqual(client.refusal("watch", "1", {"$listener": []}).code, "bad-arguments")
         self.assertEqual(client.refusal("view", on=7).code, "no-such-object")
         self.assertEqual(client.call("matches"), [])
+
+    def test_messages_on_each_side_of_a_frames_length_fields(self):
+        client = self.rig.client()
+        texts = [f'{{"text":"{"x" * (size - 11)}"}}' for size in (125, 126, 65_535, 65_536)]
+        for text in texts:
+            client.server.send_message(TEXT, text.encode())
+        self.assertEqual(client.read(), list(map(json.loads, texts)))
 
     def test_release_and_closing_give_the_avatar_up_and_keep_the_seat(self):
         red, blue = self.pair()

@@ -6,6 +6,7 @@ once. So they sit on a pipe, and get their input in small pieces, a slice at a t
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from struct import pack
 from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime, ISSLTransport
@@ -18,6 +19,9 @@ from xatro.wire.outlet import tune_socket
 
 REQUEST_BYTES = 32_768
 """The most in one HTTP request. Other programs' cookies for the same host come with it."""
+
+TEXT, BINARY = 0x81, 0x82
+"""The first byte of a WebSocket message that is sent as one frame."""
 
 _PIECE_BYTES = 1_024
 
@@ -65,10 +69,6 @@ class WebConnection(Guard):
         self._http.connectionLost(reason)
         self._desk.depart(self)
 
-    @property
-    def sending(self) -> bool:
-        return self.open and not self._closing
-
     def feed(self, data: bytes) -> None:
         if not self._closing:
             self._input += data
@@ -91,7 +91,7 @@ class WebConnection(Guard):
                 self.drop("it went on after closing its WebSocket")
         if self._handlers and self.open:
             self._handlers.popleft()()
-        return True
+        return bool(self._handlers or self._input)
 
     def upgrade(self) -> None:
         """The request was for a WebSocket, and what follows is its messages."""
@@ -103,9 +103,20 @@ class WebConnection(Guard):
         self._unfinished = 0
         self._handlers.append(handle)
 
+    def send_message(self, kind: int, payload: bytes) -> None:
+        """A server's frame is its kind and length (RFC 6455, 5.2). wsproto is slow at it."""
+        if not self._closing:
+            size = len(payload)
+            if size < 126:
+                self.write(pack("!BB", kind, size) + payload)
+            elif size < 2**16:
+                self.write(pack("!BBH", kind, 126, size) + payload)
+            else:
+                self.write(pack("!BBQ", kind, 127, size) + payload)
+
     def close(self) -> None:
         """End the connection once what was written has been sent."""
-        if self.sending:
+        if self.open and not self._closing:
             self._closing = True
             self._input.clear()
             self.outlet.flush()

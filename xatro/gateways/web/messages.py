@@ -9,7 +9,7 @@ from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketTransport
 
 from xatro.engine import Refusal
-from xatro.gateways.web.connection import WebConnection
+from xatro.gateways.web.connection import BINARY, TEXT, WebConnection
 from xatro.gateways.web.shapes import encode
 from xatro.host import Reply
 from xatro.wire.guard import BEFORE_LOGIN
@@ -38,8 +38,6 @@ _decode = msgspec.json.Decoder(Request).decode
 class JsonSocket:
     """A subclass says what a request does."""
 
-    _socket: WebSocketTransport
-
     def __init__(self, connection: WebConnection) -> None:
         self.connection = connection
         connection.most_bytes = BEFORE_LOGIN.bytes
@@ -57,15 +55,13 @@ class JsonSocket:
         self.send_text(encode(message))
 
     def send_text(self, text: str) -> None:
-        if self.connection.sending:
-            self._socket.sendTextMessage(text)
+        self.connection.send_message(TEXT, text.encode())
 
     def send_packed(self, packed: bytes) -> None:
-        if self.connection.sending:
-            self._socket.sendBytesMessage(packed)
+        self.connection.send_message(BINARY, packed)
 
     def negotiationStarted(self, transport: WebSocketTransport) -> None:
-        self._socket = transport
+        pass
 
     def negotiationFinished(self) -> None:
         pass
