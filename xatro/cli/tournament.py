@@ -1,23 +1,25 @@
 """`xatro tournament`: an offline round robin, with each bot in its own process."""
 
-import io
 from collections.abc import Sequence
-from contextlib import closing, redirect_stderr, redirect_stdout
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
+from xatro.catalog import find_game
 from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
 from xatro.cli.tables import print_table
 from xatro.contest import prepare_to_fit
 from xatro.engine import GameType
+from xatro.gateways.replay.html import page_of
+from xatro.journal.saved import load_match
 from xatro.practice.cluster import connect
 from xatro.practice.entrants import find_entrants
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules
-from xatro.practice.tournament.files import replacing
+from xatro.practice.tournament.files import write_whole
 from xatro.practice.tournament.folder import Folder
 from xatro.practice.tournament.plan import check_size
 from xatro.practice.tournament.report import Report, summary
@@ -133,8 +135,4 @@ def _export_replays(report: Report, folder: Folder, pool: Pool) -> None:
 
 
 def _export(saved: Path, page: Path) -> None:
-    """`xatro replay --html`, quietly, and whole or not at all."""
-    from xatro.cli.replay import replay
-
-    with replacing(page) as draft, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        replay.main([str(saved.absolute()), f"--html={draft}"], standalone_mode=False)
+    write_whole(page, page_of(load_match(saved, find_game).world))

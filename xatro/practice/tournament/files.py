@@ -17,22 +17,14 @@ def file_errors(folder: Path) -> Iterator[None]:
         raise Refusal("bad-file", f"{cause}; what has been played is kept") from None
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives the path of a draft, which takes the place of `path` once it has been written."""
+def write_whole(path: Path, content: bytes, *, sync: bool = False, mode: int = 0o666) -> None:
+    """Replace a file in one step."""
     with file_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.new")
-        yield draft
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
-
-
-def write_whole(path: Path, content: bytes, *, sync: bool = False, mode: int = 0o666) -> None:
-    with (
-        replacing(path) as draft,
-        open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file,
-    ):
-        file.write(content)
-        if sync:
-            file.flush()
-            os.fsync(file.fileno())
