@@ -5,6 +5,8 @@ from collections import Counter
 from twisted.trial.unittest import SynchronousTestCase
 
 from xatro.bots.xatrobots import squad, strong
+from xatro.bots.xatrobots.strong.army import Army
+from xatro.bots.xatrobots.strong.crew import Crew
 from xatro.games.xatrobots import Xatrobots
 from xatro.practice.match import play_match
 
@@ -33,6 +35,24 @@ def restarted(bot, seconds):
         await bot(team)
 
     return play
+
+
+class Brawlers(Crew):
+    async def _cut_portal(self, sight):
+        return False
+
+
+class Swarm(Army):
+    def form_crew(self, bots, square):
+        self.crews.append(crew := Brawlers(self, bots, square))
+        self.team.spawn(self._serve(crew))
+
+
+async def swarm(team):
+    """Twelve armed bots that stay together, and only shoot what they meet."""
+    bots = [await team.bot(f"bot{number}") for number in range(12)]
+    await Swarm(team, await bots[0].view()).regroup(bots)
+    await bots[0].waitForOutcome()
 
 
 class TeamTests(SynchronousTestCase):
@@ -66,6 +86,11 @@ class TeamTests(SynchronousTestCase):
         seatings = ("strong", "squad"), ("squad", "strong")
         results = [self.match(*bots, seed=seed) for seed in range(15) for bots in seatings]
         self.assertGreaterEqual(sum(r.outcome.ranking[0] == ("strong",) for r in results), 27)
+
+    def test_strong_beats_a_swarm(self):
+        seatings = ("strong", swarm), (swarm, "strong")
+        results = [self.match(*bots, seed=seed) for seed in range(6) for bots in seatings]
+        self.assertGreaterEqual(sum(r.outcome.ranking[0] == ("strong",) for r in results), 9)
 
     def test_strong_shoots_repairs_and_cuts_portals(self):
         seen = Counter()

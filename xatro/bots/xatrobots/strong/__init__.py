@@ -1,4 +1,4 @@
-"""Crews of three that fan out, shoot what they meet, mend themselves and cut portals.
+"""Crews of twelve that shoot what they meet, mend themselves and cut portals.
 
 `army` keeps every bot either on the bench or in one crew, `crew` plays one square at a
 time, and `chart` shares out the board.

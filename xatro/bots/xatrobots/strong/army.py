@@ -16,8 +16,6 @@ class Army:
         self.settings = view["settings"]
         self.chart = Chart(view, team.random)
         self.crews: list[Crew] = []
-        self.massing = False
-        """Once a swarm has been seen, crews join up and no longer split."""
         self.spares: list[Avatar] = []
         """On-Deck, and free to land."""
 

@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 FULL = 3
 """The fewest bots that can travel, break a lock or fire a full shot."""
-SWARM = 5
-"""So many rivals in one square would pick off small crews one by one."""
+COMPANY = 12
+"""A smaller crew joins another, or a swarm would pick it off. One of twice this size splits."""
 AMOUNT_FOR_ENERGY = {1: 1, 2: 3, 3: 6}
 
 
@@ -28,7 +28,7 @@ class Crew:
         self.army, self.team, self.chart = army, army.team, army.chart
         self.bots = bots
         self.square = self.goal = square
-        self.marching = self.cutting = False
+        self.marching = False
         self._status: dict[Avatar, Status] = {}
         self._free: list[str] = []
         """The blocks here that were unprovisioned at the last look."""
@@ -44,7 +44,7 @@ class Crew:
             await self._recruit()
             if len(self.bots) < FULL:
                 await self.team.sleep(0.2)
-            elif await self._take_pylon() and await self._cut_portal(sight):
+            elif await self._take_pylon() and not await self._cut_portal(sight):
                 await self._repair(sight)
                 await self._march()
 
@@ -86,8 +86,8 @@ class Crew:
                 await recruit.usePortal(key)
 
     def _merged(self) -> bool:
-        """Join a crew that stops here, if too few to travel or if the army is massing."""
-        if len(self.bots) >= FULL and not self.army.massing:
+        """Join a crew that stops here, unless this one is a company already."""
+        if len(self.bots) >= COMPANY:
             return False
         for other in self.army.crews:
             if other is not self and other.bots and other.square == self.square:
@@ -101,15 +101,15 @@ class Crew:
     def _choose_goal(self) -> None:
         army = self.army
         largest = max(army.crews, key=lambda crew: len(crew.bots))
-        if army.massing and largest is not self:
+        if len(self.bots) < COMPANY and largest is not self:
             self.goal = largest.goal
         elif self.goal == self.square:
-            claimed = [] if army.massing else [crew.goal for crew in army.crews]
+            claimed = [crew.goal for crew in army.crews if len(crew.bots) >= COMPANY]
             self.goal = self.chart.goal(self.square, claimed, self.team.now())
 
     async def _march(self) -> None:
-        while len(self.bots) >= 2 * FULL and not self.army.massing:
-            party, self.bots = self.bots[:FULL], self.bots[FULL:]
+        while len(self.bots) >= 2 * COMPANY:
+            party, self.bots = self.bots[:COMPANY], self.bots[COMPANY:]
             self.army.form_crew(party, self.square)
         self._choose_goal()
         if self.goal == self.square:
@@ -191,29 +191,21 @@ class Crew:
     async def _fight(self, sight: Sight) -> bool:
         """Kill one rival here, if there is any and a cannon can be had."""
         foes = [id for id, bot in sight["bots"].items() if bot["team"] != self.team.name]
-        if len(foes) >= SWARM:
-            self.army.massing = True
         health = self.army.settings["bot_health"]
         return bool(foes) and await self._apply("cannon", "bot", foes[0], health)
 
     async def _cut_portal(self, sight: Sight) -> bool:
-        """Kill a rival from afar. It is slow, so one crew does it, and only from well ahead."""
+        """Set about killing a rival from afar, if one landed here. A small crew is too slow."""
         portals = {
             name: block["health"]
             for name, block in sight["materials"].items()
             if block["use"] == "portal" and block["bot"] and not self._ours(block["bot"])
         }
-        crews = self.army.crews
-        if not portals or len(crews) < 3 or any(crew.cutting for crew in crews):
-            return True
-        held = (await self.bots[0].view())["pylons_held"][self.team.name]
-        if 2 * held <= len(self.chart.squares) or not await self._equip("cannon"):
-            return True
+        if not portals or len(self.bots) < 2 * FULL or not await self._equip("cannon"):
+            return False
         weakest = min(portals, key=portals.__getitem__)
-        self.cutting = True
-        cut = await self._apply("cannon", "material", weakest, portals[weakest])
-        self.cutting = False
-        return cut
+        await self._apply("cannon", "material", weakest, portals[weakest])
+        return True
 
     async def _repair(self, sight: Sight) -> None:
         settings = self.army.settings
