@@ -7,6 +7,7 @@ Hackers are always gone through in turn order, which tells nothing of where they
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import filterfalse
 
 from xatro.engine import TurnGame
@@ -31,7 +32,7 @@ from xatro.games.gridhack.unseen import HolesOpened
 class Rules(TurnGame[GridhackState, GridhackSettings]):
     # Questions.
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
         return self.settings.grid
 

@@ -15,14 +15,13 @@ def fresh_view(game: Rules, team: str) -> ViewShown:
     if hacker.blind:
         return ViewShown(team, hacker.location, blind=True)
     names = DIRECTIONS if game.has(team, BIFURCATOR) else AXES
-    lines = {name: game.grid.line(hacker.location, name) for name in names}
-    seems_at = game.state.standing()
+    here, line, seems_at = hacker.location, game.grid.line, game.state.standing()
     for phantom in hacker.phantoms:
         if phantom in seems_at:
             # Any location in the line will do, since a view gives none away.
-            seems_at[phantom] = game.chance.choice([line[0] for line in lines.values() if line])
-    sightlines = [_sightline(name, line, floor, seems_at) for name, line in lines.items()]
-    return ViewShown(team, hacker.location, tuple(sightlines))
+            seems_at[phantom] = game.chance.choice([at for n in names for at in line(here, n)[:1]])
+    sightlines = [_sightline(name, line(here, name), floor, seems_at) for name in names]
+    return ViewShown(team, here, tuple(sightlines))
 
 
 def _sightline(

@@ -114,7 +114,8 @@ class CardPlayed(PublicEvent, frozen=True, tag="card-played"):
     place: Private[int]
 
     def apply(self, state: RAIInetState) -> None:
-        state.sides[state.player_of(self.team)].used.append(self.place)
+        side = state.sides[state.player_of(self.team)]
+        side.used[self.place] = side.hand[self.place - 1]
         state.cards_this_turn += 1
 
     @classmethod

@@ -31,7 +31,7 @@ from xatro.games.raiinet.board import (
 )
 from xatro.games.raiinet.cards import BY_NUMBER, CARDS, DEFAULT_HAND, Card
 from xatro.games.raiinet.effects import Effects
-from xatro.games.raiinet.events import CardPlayed, SideSetUp, TurnSkipped
+from xatro.games.raiinet.events import CardPlayed, LinkDownloaded, SideSetUp, TurnSkipped
 from xatro.games.raiinet.moves import move_link, open_moves
 from xatro.games.raiinet.notation import parse_line, read_hand, read_placement, without_comment
 from xatro.games.raiinet.phases import IQuestions, ITurn
@@ -155,6 +155,10 @@ class RAIInet(TurnGame[RAIInetState, RAIInetSettings]):
         """Emit an action's events. It downloads one link at most, and does that last."""
         for event in effects:
             self.emit(event)
+            if isinstance(event, LinkDownloaded):
+                self._judge()
+
+    def _judge(self) -> None:
         state, settings = self.state, self.settings
         for player, side in state.sides.items():
             if side.data >= settings.data_to_win:
