@@ -33,6 +33,7 @@ def find_game(name: str) -> GameType:
     return game
 
 
+@cache
 def _load(entry: EntryPoint) -> Any:
     try:
         return entry.load()

@@ -66,7 +66,8 @@ class Program:
         self._requests: list[Request] = []
         self._unanswered: dict[int, Pending[Any]] = {}
         self._sleepers: list[tuple[float, int, Pending[None]]] = []
-        self._team: Team[Any] = Team(self, team, Random(seed))
+        self._team = team
+        self._seed = seed
         self._main: Task[None] | None = None
 
     def step(self, now: float, answers: Sequence[Answer]) -> list[Request]:
@@ -83,9 +84,8 @@ class Program:
             heapq.heappop(sleepers)[2].settle()
         try:
             if self._main is None:
-                self._main = Task(
-                    self.loop, (self._turns.run if self._turns else self._play)(self._team)
-                )
+                play = self._turns.run if self._turns else self._play
+                self._main = Task(self.loop, play(Team(self, self._team, Random(self._seed))))
             self.loop.run()
             if self._main.done:
                 self.close()

@@ -66,11 +66,16 @@ class BotEvent(Event, frozen=True):
 def project(event: Event, viewer: Viewer) -> Told:
     """The fields of `event` that `viewer`, who is in its audience, may see."""
     told: Told = to_builtins(event, builtin_types=(bytes,))
+    withhold(told, event, viewer)
+    return told
+
+
+def withhold(told: Told, event: Event, viewer: Viewer) -> None:
+    """Take out of `told`, which has all of `event`, the fields that `viewer` may not see."""
     for name, mark in marked_fields(type(event)).items():
         ours = viewer.team is not None and viewer.team == getattr(event, "team", None)
         if mark is Mark.SEALED or not (viewer.sees_all or (mark is Mark.PRIVATE and ours)):
             told.pop(name, None)  # With `omit_defaults` it may be absent already.
-    return told
 
 
 def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:

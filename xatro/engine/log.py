@@ -7,7 +7,7 @@ from hashlib import sha256
 import msgspec
 from msgspec import to_builtins
 
-from xatro.engine.events import Event, Told, project
+from xatro.engine.events import Event, Told, withhold
 from xatro.engine.secrecy import marked_fields
 from xatro.engine.viewers import EVERYONE, NOBODY, Viewer
 
@@ -78,16 +78,15 @@ class Log:
             key = since, places.tobytes()
             if key in shared:
                 return shared[key]
-        page, alike_for_all = [], True
-        for cursor, place in enumerate(places, since + 1):
-            event = self.events[place]
-            if marked_fields(type(event)):
-                told, alike_for_all = project(event, viewer), False
-            else:
-                told = to_builtins(event, builtin_types=_BYTES)
-            told["cursor"] = cursor
-            told["at"] = self.times[place]
-            page.append(told)
+        events, times, alike_for_all = self.events, self.times, True
+        page: list[Told] = to_builtins(list(map(events.__getitem__, places)), builtin_types=_BYTES)
+        for index, place in enumerate(places):
+            told = page[index]
+            if marked_fields(type(events[place])):
+                withhold(told, events[place], viewer)
+                alike_for_all = False
+            told["cursor"] = since + index + 1
+            told["at"] = times[place]
         if shared is not None and alike_for_all:
             shared[key] = page
         return page

@@ -1,6 +1,7 @@
 """One offline match between bots, which a seed repeats exactly."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from os.path import basename, splitext
 from pathlib import Path
 from typing import Any
@@ -76,11 +77,7 @@ def run_match(
     people: Sequence[str] = (),
 ) -> MatchResult:
     """Play between the programs that `start(seat, team, seed)` gives."""
-    if isinstance(game.seats, str):
-        try:
-            read_setting(rulebook(game).settings_type, f"{game.seats}={len(teams)}")
-        except Refusal as refusal:
-            raise Refusal(refusal.code, f"give a bot for each seat: {refusal.sentence}") from None
+    _check_seats(game, len(teams))
     programs = {
         team: start(seat, team, derive_seed(seed, f"seat {seat}"))
         for seat, team in enumerate(teams)
@@ -92,3 +89,12 @@ def run_match(
     return MatchResult(
         list(teams), outcome, match.header, match.world, simulation.failures, simulation.host.bugs
     )
+
+
+@cache
+def _check_seats(game: GameType, count: int) -> None:
+    if isinstance(game.seats, str):
+        try:
+            read_setting(rulebook(game).settings_type, f"{game.seats}={count}")
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"give a bot for each seat: {refusal.sentence}") from None

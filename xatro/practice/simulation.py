@@ -65,6 +65,10 @@ class _Seat:
         if self.program.failure is not None:
             self._match.forfeit(self.team, self.program.failure.reason)
 
+    def close(self) -> None:
+        self.program.close()
+        self._session.close()
+
     def _take(self, id: int, result: Any) -> None:
         self.answers.append((id, result))
 
@@ -109,7 +113,7 @@ class Simulation:
                 self._round()
         finally:
             for seat in self._seats:
-                seat.program.close()
+                seat.close()
 
     def _answered(self) -> bool:
         """Whether a program has answers to read."""
