@@ -12,10 +12,10 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from xatro.catalog import find_game, game_names
 from xatro.cli import main
-from xatro.cli.rules import command_table, reference
-from xatro.cli.stub import avatar_module
 from xatro.engine import ORGANISER, commands_of
 from xatro.host import Limits, lobby_interfaces
+from xatro.practice.authoring.reference import command_table, reference
+from xatro.practice.authoring.stub import avatar_module
 from xatro.practice.match import play_match
 from xatro.tap import Options
 
