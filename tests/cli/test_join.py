@@ -4,10 +4,18 @@ from subprocess import TimeoutExpired
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.processes import Server, start
+from tests.processes import Server, start, wait_until
 
 QUICK = [f"--set=xatrobots.{s}" for s in ("recharge_seconds=0.02", "prestart_seconds=0")]
 FIRST_LEGAL = "def play(turn):\n    return turn.random.choice(turn.legal)\n"
+QUITTER = """
+async def play(team):
+    bot = await team.bot()
+    while not (await bot.view())["started"]:
+        await bot.news()
+    await bot.resign()
+"""
+IDLER = "async def play(team):\n    await team.bot()\n"
 
 
 class Join(SynchronousTestCase):
@@ -50,6 +58,29 @@ class Join(SynchronousTestCase):
         self.assertRegex(failed.stderr, r"(?s)mine.py, line 2, turn \d: IndexError.*join 1 mine.py")
         bot.write_text(FIRST_LEGAL)
         self.assertRegex(self.join("1", "mine.py").stdout, r"Match 1: \S+ wins \(cities-destroyed")
+
+    def test_the_same_settings_go_back_to_their_match_and_others_open_another(self):
+        for settings, match in [("width=6", 1), ("width=7", 2), ("WIDTH=6", 1)]:
+            bot = self.start("battleboard", "random", "--set", settings)
+            self.assertIn(f"random is in match {match} of", bot.stdout.readline())
+            bot.kill()
+        other = self.start("battleboard", "random", "--set", "width=6", "--team", "other")
+        self.assertIn("other is in match 3 of", other.stdout.readline())
+
+    def test_the_same_settings_do_not_go_back_to_a_match_that_the_team_is_out_of(self):
+        (self.server.folder / "quitter.py").write_text(QUITTER)
+        (self.server.folder / "idler.py").write_text(IDLER)
+        command = "battleboard", "quitter.py", "--set", "players=3", "--set", "bank_seconds=999"
+        self.assertIn("in match 1 of", self.start(*command).stdout.readline())
+        for team in ("red", "blue"):
+            self.start("1", "idler.py", "--team", team)
+        wait_until(lambda: "withdrew" in self.server.xatro("replay", 1).stdout, "it to resign")
+        self.assertIn("in match 2 of", self.start(*command).stdout.readline())
+
+    def test_the_web_port_is_named_as_the_wrong_one(self):
+        page = f"127.0.0.1:{self.server.web_port}"
+        result = self.server.xatro("join", "battleboard", "random", "--server", page)
+        self.assertRegex(result.stderr, rf"\AError: {page} is the server's web page: .*8787.*\n\Z")
 
     def test_a_second_copy_replaces_the_first(self):
         first = self.start("raiinet", "random")

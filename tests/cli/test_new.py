@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint
 from click.testing import CliRunner
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ConnectionRefusedError
-from twisted.internet.testing import MemoryReactorClock
+from twisted.internet.testing import MemoryReactorClock, StringTransport
 from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -155,6 +155,17 @@ class FirstMistakes(InAFolder):
 
     def test_a_missing_rival(self):
         self.assertOneLine("give a bot for each seat", "match", "battleboard", "strong")
+
+    def test_a_server_that_is_slow_to_greet_is_not_taken_for_the_web_port(self):
+        reactor = MemoryReactorClock()
+        reaching = Deferred.fromCoroutine(reach(reactor, "tcp:127.0.0.1:1"))
+        for _ in range(2):
+            protocol = reactor.tcpClients.pop()[2].buildProtocol(None)
+            protocol.makeConnection(StringTransport())
+            reactor.advance(1)
+        self.assertIn(b"GET /health", protocol.transport.value())
+        protocol.dataReceived(b"HTTP/1.1 200 OK\r\nServer: other\r\nContent-Length: 0\r\n\r\n")
+        self.assertNoResult(reaching)
 
     def test_a_server_that_is_still_starting_is_tried_again_for_a_while(self):
         reactor = MemoryReactorClock()

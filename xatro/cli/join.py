@@ -16,7 +16,8 @@ from xatro.catalog import find_game, game_names
 from xatro.cli.contestant import CONTEST, Contestant, is_entered
 from xatro.cli.options import read_settings, set_option
 from xatro.cli.remote import reach, run
-from xatro.client.connection import Connection, Unreachable, endpoint_for
+from xatro.client.account import Account
+from xatro.client.connection import Connection, Unreachable
 from xatro.client.driver import Driver, Progress
 from xatro.client.loading import is_built_in, load_bot
 from xatro.client.program import Play, Program, Stepped
@@ -26,7 +27,6 @@ from xatro.client.transcript import Transcript
 from xatro.client.wrapping import OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, View
 from xatro.host.names import HOUSE_PREFIX, suggest_name
-from xatro.wire.broker import Remote
 
 _STARTING_SECONDS = 3
 """Time for a server that was started just before this command to begin listening."""
@@ -66,10 +66,15 @@ def join(
     """
     if child:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
-    player = _Player(server, team or suggest_name(Path(bot).stem), bot, recorded=not child)
-    with player.children:
+
+    async def main(reactor: Any) -> None:
+        account = Account(reactor, server, team or suggest_name(Path(bot).stem))
+        player = _Player(reactor, account, bot, children, recorded=not child)
+        await player.play(target, against, assignments)
+
+    with ExitStack() as children:
         try:
-            run(lambda reactor: player.play(reactor, target, against, assignments))
+            run(main)
         except Unreachable as error:
             raise click.ClickException(f"lost the server at {server}: {error}") from None
         except Refusal as refusal:
@@ -106,28 +111,31 @@ class _Report(Progress):
 
 
 class _Player:
-    def __init__(self, server: str, team: str, bot: str, *, recorded: bool) -> None:
-        self.children = ExitStack()
-        self._recorded = recorded
-        self._server = server
-        self._team = team
-        self._bot = bot
-        self._token = ""
-        self._reactor: Any = None
-        self._first: tuple[Connection, Remote] | None = None
-
-    async def play(
-        self, reactor: Any, target: str, against: str | None, assignments: Sequence[str]
+    def __init__(
+        self, reactor: Any, account: Account, bot: str, children: ExitStack, *, recorded: bool
     ) -> None:
         self._reactor = reactor
-        connection = await reach(reactor, self._server, _STARTING_SECONDS)
+        self._account = account
+        self._bot = bot
+        self._children = children
+        self._recorded = recorded
+
+    @property
+    def _team(self) -> str:
+        return self._account.team
+
+    async def play(self, target: str, against: str | None, assignments: Sequence[str]) -> None:
+        reactor, account = self._reactor, self._account
+        connection = await reach(reactor, account.server, _STARTING_SECONDS)
         plain = against is None and not assignments
         if target.lower() == CONTEST and not plain:
             raise Refusal("bad-arguments", "a contest picks rivals and settings; name a game")
         if target.lower() == CONTEST or (
             plain and await is_entered(connection, self._team, target)
         ):
-            await self._play_contest(connection, target)
+            await account.sign_in(connection)
+            contestant = Contestant(reactor, account.connect, self._team, self._bot, self._program)
+            await contestant.play(target)
             return
         name = target
         if target.isdigit():
@@ -139,20 +147,12 @@ class _Player:
         play, settings = load_seeded(game, self._bot, seed), read_settings(game, assignments)
         if against is not None:
             load_bot(game, against)
-        self._token = await token_for(connection, self._server, self._team)
-        lobby = await self._log_in(connection)
-        self._first = connection, lobby
+        await account.sign_in(connection)
         if against is not None:
-            target = await self._find_rival(game, target, against, settings)
+            target = await self._find_rival(connection, game, target, against, settings)
         elif settings:
-            target = await connection.ask(lobby, "create", game.name, settings)
+            target = await account.match_with(game, settings)
         await self._play_one(target, self._program(game, play, seed))
-
-    async def _play_contest(self, connection: Connection, target: str) -> None:
-        self._token = await token_for(connection, self._server, self._team)
-        self._first = connection, await self._log_in(connection)
-        contestant = Contestant(self._reactor, self._connect, self._team, self._bot, self._program)
-        await contestant.play(target)
 
     def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
         """The bot for one match. `play` should have come from `load_seeded` with this seed."""
@@ -161,14 +161,14 @@ class _Player:
             return program
         blank = Transcript.blank(game.name, self._team, seed)
         try:
-            return Recording(OwnRandom(program, seed), blank, self._server)
+            return Recording(OwnRandom(program, seed), blank, self._account.server)
         except OSError as error:
             click.echo(f"No transcript is kept: {error}", err=True)
             return program
 
     async def _play_one(self, target: str, program: Stepped) -> None:
         report = _Report(self._team, program)
-        driver = Driver(self._reactor, self._connect, target, program, report)
+        driver = Driver(self._reactor, self._account.connect, target, program, report)
         try:
             outcome = await driver.run()
         except Refusal as refusal:
@@ -187,49 +187,31 @@ class _Player:
             raise click.ClickException("play returned without joining: call `await team.bot()`")
         click.echo(f"Match {driver.match}: {Outcome(outcome['ranking'], outcome['reason'])}.")
 
-    async def _connect(self) -> tuple[Connection, Remote]:
-        first, self._first = self._first, None
-        if first is not None:
-            return first
-        connection = await Connection.to(self._reactor, endpoint_for(self._reactor, self._server))
-        try:
-            return connection, await self._log_in(connection)
-        except Refusal:
-            connection.close()
-            raise
-
-    async def _log_in(self, connection: Connection) -> Remote:
-        try:
-            lobby = await connection.as_team(self._team, self._token)
-        except Refusal as refusal:
-            if refusal.code != "bad-token":
-                raise
-            advice = f"check --team and {TOKEN_VARIABLE}, or ask the organiser for a new one"
-            raise Refusal("bad-token", f"that is not the token of {self._team}: {advice}") from None
-        self._team = await connection.ask(lobby, "teamName")
-        return lobby
-
     async def _find_rival(
-        self, game: GameType, target: str, rival: str, settings: dict[str, Any]
+        self,
+        connection: Connection,
+        game: GameType,
+        target: str,
+        rival: str,
+        settings: dict[str, Any],
     ) -> str:
         """The server runs a built-in rival. A file runs here, in a process of its own."""
-        assert self._first is not None
-        connection, lobby = self._first
+        account = self._account
         hosted = is_built_in(game, rival) and not target.isdigit()
         team = HOUSE_PREFIX + rival if hosted else f"{self._team[:26]}-rival"
         if not hosted:
             try:
-                token = await token_for(connection, self._server, team, given=False)
+                token = await token_for(connection, account.server, team, given=False)
             except Refusal as refusal:
                 why = f"the rival needs a team of its own, {team}, and got {refusal.code}"
                 raise Refusal(refusal.code, f"{why}: play against a built-in bot") from None
         if not target.isdigit():
-            target = await connection.ask(lobby, "create", game.name, settings, [self._team, team])
+            target = await account.ask("create", game.name, settings, [self._team, team])
         if not hosted:
             command = [sys.executable, "-P", "-m", "xatro", "join", target, rival, "--child"]
-            command += ["--server", self._server, "--team", team]
+            command += ["--server", account.server, "--team", team]
             environment = {**os.environ, TOKEN_VARIABLE: token}
-            self.children.enter_context(
+            self._children.enter_context(
                 subprocess.Popen(
                     command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
                 )

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Coroutine
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import click
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from xatro.client.connection import Connection, Unreachable, endpoint_for
+from xatro.client.connection import DEFAULT_PORT, Connection, Unreachable, endpoint_for
 from xatro.engine import Refusal
 from xatro.host.names import ORGANISER_NAME
 from xatro.journal import DataFolder
@@ -17,6 +18,8 @@ from xatro.journal import DataFolder
 T = TypeVar("T")
 
 _RETRY_SECONDS = 0.2
+_GREETING_SECONDS = 1
+"""Perspective Broker speaks first, and HTTP waits. After this long, ask which it is."""
 
 
 def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
@@ -46,13 +49,37 @@ async def reach(reactor: Any, server: str, patience_seconds: float = 0) -> Conne
     deadline = reactor.seconds() + patience_seconds
     while True:
         try:
-            return await Connection.to(reactor, endpoint_for(reactor, server))
+            return await _connect(reactor, server)
         except Unreachable as error:
             if reactor.seconds() >= deadline:
                 advice = "start one with `twistd -n xatrobots`, or check --server"
                 why = f"no xatro server at {server} ({error}): {advice}"
                 raise Refusal("no-server", why) from None
         await deferLater(reactor, _RETRY_SECONDS)
+
+
+async def _connect(reactor: Any, server: str) -> Connection:
+    endpoint = endpoint_for(reactor, server)
+    connecting = Deferred.fromCoroutine(Connection.to(reactor, endpoint))
+    asking = Deferred.fromCoroutine(_is_web_port(reactor, endpoint))
+    asking.addCallbacks(lambda is_web: is_web and connecting.cancel(), lambda failure: None)
+    try:
+        return await connecting
+    except CancelledError:
+        advice = f"give --server its other port, which is {DEFAULT_PORT} by default"
+        raise Refusal("no-server", f"{server} is the server's web page: {advice}") from None
+    finally:
+        asking.cancel()
+
+
+async def _is_web_port(reactor: Any, endpoint: Any) -> bool:
+    await deferLater(reactor, _GREETING_SECONDS)
+    from twisted.web.client import Agent
+
+    place = SimpleNamespace(endpointForURI=lambda uri: endpoint)
+    agent = Agent.usingEndpointFactory(reactor, place)
+    response = await agent.request(b"GET", b"http://localhost/health")
+    return bool(response.headers.getRawHeaders("Server") == ["xatro"])
 
 
 def ask_as_organiser(data: Path, name: str, /, *args: Any, **kwargs: Any) -> Any:

@@ -1,0 +1,86 @@
+"""One team at one server: logging in, now and after each lost connection."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+from xatro.client.connection import Connection, endpoint_for
+from xatro.client.tokens import TOKEN_VARIABLE, token_for
+from xatro.engine import GameType, Refusal, TurnGame, make_settings, rulebook
+from xatro.wire.broker import Remote
+
+
+class Account:
+    """Call `sign_in` first. `ask` then uses that connection, until `connect` hands it over."""
+
+    def __init__(self, clock: Any, server: str, team: str) -> None:
+        self.server = server
+        self.team = team
+        """After a login, as it was registered."""
+        self._clock = clock
+        self._token = ""
+        self._first: tuple[Connection, Remote] | None = None
+
+    async def sign_in(self, connection: Connection) -> None:
+        self._token = await token_for(connection, self.server, self.team)
+        self._first = connection, await self._log_in(connection)
+
+    async def ask(self, name: str, *args: Any) -> Any:
+        assert self._first is not None
+        connection, lobby = self._first
+        return await connection.ask(lobby, name, *args)
+
+    async def connect(self) -> tuple[Connection, Remote]:
+        """A connection, and the team's lobby on it."""
+        first, self._first = self._first, None
+        if first is not None:
+            return first
+        connection = await Connection.to(self._clock, endpoint_for(self._clock, self.server))
+        try:
+            return connection, await self._log_in(connection)
+        except Refusal:
+            connection.close()
+            raise
+
+    async def match_with(self, game: GameType, settings: Mapping[str, Any]) -> str:
+        """The open match with these settings that the team is still in, or else a new one."""
+        async for match in self._own_matches(game):
+            if await self._has(match, game, settings) and not await self._is_out(match, game):
+                return match
+        return str(await self.ask("create", game.name, settings))
+
+    async def _own_matches(self, game: GameType) -> AsyncIterator[str]:
+        """Less those made for a purpose: against given rivals, for a contest or for people."""
+        before = None
+        while page := await self.ask("matches", before, True):
+            for match in page:
+                ours = match["game"] == game.name and self.team in match["teams"]
+                if ours and not (match["reserved"] or match["label"] or match["outcome"]):
+                    yield match["match"]
+            before = page[-1]["match"]
+
+    async def _has(self, match: str, game: GameType, settings: Mapping[str, Any]) -> bool:
+        [defaults] = [g["settings"] for g in await self.ask("games") if g["name"] == game.name]
+        kind, found = rulebook(game).settings_type, await self.ask("match", match)
+        return make_settings(kind, found["settings"]) == make_settings(kind, defaults, settings)
+
+    async def _is_out(self, match: str, game: GameType) -> bool:
+        """Only an avatar can tell, and where a team has many bots a join might add one."""
+        if not issubclass(game, TurnGame):
+            return False
+        assert self._first is not None
+        try:
+            avatar = await self.ask("join", match)
+        except Refusal:
+            return False  # The team's bot has another name.
+        return self.team in (await self._first[0].ask(avatar, "view"))["out"]
+
+    async def _log_in(self, connection: Connection) -> Remote:
+        try:
+            lobby = await connection.as_team(self.team, self._token)
+        except Refusal as refusal:
+            if refusal.code != "bad-token":
+                raise
+            advice = f"check --team and {TOKEN_VARIABLE}, or ask the organiser for a new one"
+            raise Refusal("bad-token", f"that is not the token of {self.team}: {advice}") from None
+        self.team = await connection.ask(lobby, "teamName")
+        return lobby
