@@ -7,12 +7,16 @@ import socket
 import stat
 from unittest import SkipTest
 
+import ifaddr
+from ifaddr import IP, Adapter
+from twisted.internet.testing import MemoryReactor
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.processes import Server, run, scratch, start, wait_until
+from xatro.gateways.addresses import room_host
 from xatro.tap import Options
 from xatro.tap.config import CannotStart
-from xatro.tap.ports import endpoint_string
+from xatro.tap.ports import Port, endpoint_string
 
 FREE_PORTS = ["--pb", 0, "--web", 0]
 SHORT_DEMO = [f"--set=xatrobots.{s}" for s in ("time_limit_seconds=1", "prestart_seconds=0")]
@@ -74,6 +78,7 @@ class Starting(SynchronousTestCase):
     def test_registration_closes_when_a_port_is_not_on_loopback(self):
         server = Server(self, "--pb", "tcp:0")
         self.assertIn("Registration is closed", server.log())
+        self.assertIn(f"Broker is on {room_host('0.0.0.0')}:{server.port}.", server.log())
         join = "join", "battleboard", "random", "--against", "random", "--server", server.address
         self.assertIn("set XATRO_TOKEN", server.xatro(*join).stderr)
         team, token = server.xatro("team", "add", "red").stdout.split()
@@ -84,6 +89,20 @@ class Starting(SynchronousTestCase):
         server.xatro("team", "revoke", "red")
         self.assertIn("not the token of red", waiting.communicate(timeout=30)[0])
         self.assertRegex(server.xatro("team", "list").stdout, r"red\s+revoked")
+
+
+class Addresses(SynchronousTestCase):
+    def test_a_port_on_every_interface_is_given_by_an_address_that_others_can_use(self):
+        adapters = [
+            Adapter(name, name, [IP(address, 24, name)])
+            for name, address in [("docker0", "172.17.0.1"), ("wlan0", "192.168.4.20")]
+        ]
+        self.patch(ifaddr, "get_adapters", lambda: adapters)
+        port = Port(MemoryReactor(), "--web", endpoint_string(None, 8788, lan=True))
+        self.assertEqual(
+            [port.room_address, port.room_url, port.local_url],
+            ["192.168.4.20:8788", "http://192.168.4.20:8788/", "http://127.0.0.1:8788/"],
+        )
 
 
 class TLS(SynchronousTestCase):

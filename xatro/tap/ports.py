@@ -1,5 +1,6 @@
 """Listening ports, bound before twistd forks so that a taken one stops the start."""
 
+from collections.abc import Callable
 from typing import Any
 
 from twisted.internet import endpoints
@@ -9,6 +10,7 @@ from twisted.internet.protocol import ServerFactory
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from xatro.gateways.addresses import room_host
 from xatro.host.reception import is_local
 from xatro.tap.config import CannotStart
 
@@ -79,15 +81,35 @@ class Port(ServerFactory[Any]):
         return f"127.0.0.1:{self.address.port}" if reachable and plain else None
 
     @property
-    def url(self) -> str | None:
+    def encrypted(self) -> bool:
+        return self.description.startswith(("ssl:", "tls:"))
+
+    @property
+    def local_url(self) -> str | None:
         """Where a browser on this machine finds this port, unless it is a file."""
-        if not hasattr(self.address, "port"):
-            return None
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.address.host, self.address.host)
-        scheme = "https" if self.description.startswith(("ssl:", "tls:")) else "http"
-        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.address.port}/"
+        return self._url(lambda host: {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
+
+    @property
+    def room_url(self) -> str | None:
+        """The same, for any machine that can reach it."""
+        return self._url(room_host)
+
+    @property
+    def room_address(self) -> str:
+        """`HOST:PORT` for any machine that can reach it, or else the file's endpoint."""
+        return self._place(room_host) or self.description
 
     def __str__(self) -> str:
         if hasattr(self.address, "port"):
             return f"{self.address.host}:{self.address.port}"
         return self.description
+
+    def _url(self, name: Callable[[str], str]) -> str | None:
+        place = self._place(name)
+        return place and f"{'https' if self.encrypted else 'http'}://{place}/"
+
+    def _place(self, name: Callable[[str], str]) -> str | None:
+        if not hasattr(self.address, "port"):
+            return None
+        host = name(self.address.host)
+        return f"{f'[{host}]' if ':' in host else host}:{self.address.port}"

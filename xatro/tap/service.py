@@ -62,7 +62,7 @@ class Server(Service):
         self._organiser_token = self._keep_organiser_token()
         self._ports: dict[str, Port] = {}
         pb = self._bind("pb", endpoint_string(config.pb, PB_PORT, lan=config.lan))
-        scheme = "tls" if pb.description.startswith(("ssl:", "tls:")) else "tcp"
+        scheme = "tls" if pb.encrypted else "tcp"
         self._folder.write_secret(self._folder.listening, f"{scheme}:{pb}")
         if pb.loopback_address is None:
             # The server's own bots and the organiser's commands always have a way in.
@@ -70,7 +70,7 @@ class Server(Service):
         self._address = str(pb.loopback_address)
         self._folder.write_secret(self._folder.address, self._address)
         web = self._bind("web", endpoint_string(config.web, WEB_PORT, lan=config.lan))
-        self._folder.write_secret(self._folder.page, web.url or "")
+        self._folder.write_secret(self._folder.page, web.local_url or "")
         self._ways_in = WaysIn(reactor, config, self._folder, self._bind)
 
     def startService(self) -> None:
@@ -99,11 +99,11 @@ class Server(Service):
             self._ports[name].serve(PBFactory(reception))
         web = self._ports["web"]
         web.serve(web_factory(reception, config.web_name.replace(",", " ").split()))
-        _log.info("The page is on {page}", page=web.url or str(web))
+        _log.info("The page is on {page}", page=web.room_url or str(web))
         _log.info(
             "Perspective Broker is on {port}. Registration is {registration}. "
             "{count} unfinished matches carry on from {folder}.",
-            port=str(self._ports["pb"]),
+            port=self._ports["pb"].room_address,
             registration=registration,
             count=len(host.live),
             folder=str(folder.path),

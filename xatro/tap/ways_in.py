@@ -101,7 +101,7 @@ class WaysIn:
 def _start_lines(port: Port, reception: Reception) -> Stopper:
     factory = LineFactory(reception)
     port.serve(factory)
-    _log.info("BattleBoard's line protocol is on {port}.", port=str(port))
+    _log.info("BattleBoard's line protocol is on {port}.", port=port.room_address)
     return factory.stop
 
 
