@@ -37,6 +37,20 @@ class Pictures(BrowserCase):
             left_out += shapes
         self.assertGreater(left_out, 400)
 
+    def test_on_a_phone_zoom_makes_the_text_readable_and_keeps_its_place(self):
+        path = scratch(self) / "match.html"
+        path.write_bytes(page_of(battle(10, 4)))
+        page = self.open(path.as_uri())
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.get_by_role("button", name="Zoom").click()
+        pixels = "all => all.map(text => text.getAttribute('font-size') * text.getScreenCTM().a)"
+        self.assertGreater(min(page.locator(".board text").evaluate_all(pixels)), 12)
+        self.assertEqual(page.evaluate("main.scrollWidth"), 390)
+        page.locator(".board").evaluate("board => board.scrollLeft = 300")
+        page.get_by_label("Start").click()
+        self.expect(page.locator(".feed")).not_to_contain_text("The match ended")
+        self.assertEqual(page.locator(".board").evaluate("board => board.scrollLeft"), 300)
+
     def test_a_game_with_no_picture_shows_its_text_display(self):
         world = play_match(Guessing, ["random", "random"], settings={"rigged": 4}).world
         track, path = Track(), scratch(self) / "match.html"

@@ -55,5 +55,6 @@ function parsePicture(source) {
   const picture = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
   picture.setAttribute("role", "img");
   picture.setAttribute("aria-label", "The board");
+  picture.style?.setProperty("--drawn-width", `${picture.viewBox?.baseVal?.width}px`);
   return picture;
 }

@@ -49,10 +49,12 @@ class Theatre {
     this.speed = h("select", { "aria-label": "Speed", title: "Speed (+ and -)" });
     fill(this.speed, SPEEDS.map((n) => h("option", { value: n, selected: n === 1 }, `${n}×`)));
     this.linkButton = button("Link to this moment", "Link", () => this.copyLink());
+    this.zoomButton = button("Zoom", "Zoom", () => this.toggleZoom());
+    this.zoomButton.className = "zoom";
     this.element = h(
       "section",
       { className: "theatre" },
-      h("div", { className: "title" }, this.heading, this.status, labelled("View as", this.viewers)),
+      h("div", { className: "title" }, this.heading, this.status, this.zoomButton, labelled("View as", this.viewers)),
       h("div", { className: "stage" }, this.board.element),
       h("aside", {}, this.problem, this.seat, this.feed),
       h(
@@ -228,6 +230,13 @@ class Theatre {
     } catch {
       prompt("The link to this moment", link); // A plain http: page has no clipboard.
     }
+  }
+
+  /** For a phone, where a picture that fits is too small to read or to play on. */
+  toggleZoom() {
+    const zoomed = this.board.element.classList.toggle("zoomed");
+    this.zoomButton.classList.toggle("on", zoomed);
+    this.zoomButton.ariaPressed = zoomed;
   }
 
   toggleFullScreen() {
