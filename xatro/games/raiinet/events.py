@@ -114,8 +114,7 @@ class CardPlayed(PublicEvent, frozen=True, tag="card-played"):
     place: Private[int]
 
     def apply(self, state: RAIInetState) -> None:
-        side = state.sides[state.player_of(self.team)]
-        side.used[self.place] = side.hand[self.place - 1]
+        state.sides[state.player_of(self.team)].used.append(self.place)
         state.cards_this_turn += 1
 
     @classmethod

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from xatro.engine import View, Viewer
-from xatro.games.raiinet.board import LETTERS, PORTS, SIZE, SQUARES, flipped
+from xatro.games.raiinet.board import LETTERS, PLAYERS, PORTS, SIZE, SQUARES, flipped
 from xatro.games.raiinet.cards import CARDS
 from xatro.games.raiinet.state import RAIInetState
 
@@ -38,7 +38,7 @@ def project(state: RAIInetState, viewer: Viewer) -> View:
             for letter, link in state.links.items()
         },
         "firewalls": [{"square": at, "player": owner} for at, owner in state.firewalls.items()],
-        "sides": [_side(state, 1, 1 in known), _side(state, 2, 2 in known)],
+        "sides": [_side(state, player, player in known) for player in PLAYERS],
         "cards_this_turn": state.cards_this_turn,
         "last_move": last and {"link": last[0], "from": last[1], "direction": last[2]},
         "settings": {
@@ -63,11 +63,11 @@ def redraw(state: RAIInetState, viewer: Viewer, random: Random) -> None:
         values = random.sample([link.dealt for link in hidden], len(hidden))
         for link, value in zip(hidden, values, strict=True):
             link.dealt, link.value = value, flipped(value) if link.polarized else value
-        played = list(side.used.values())
+        played = [side.hand[place - 1] for place in side.used]
         hand = played + draw_cards(state, random, played)
         places = random.sample(range(1, len(hand) + 1), len(hand))
         side.hand = "".join(letter for _, letter in sorted(zip(places, hand, strict=True)))
-        side.used = dict(zip(places, played, strict=False))
+        side.used = places[: len(played)]
 
 
 def draw_cards(state: RAIInetState, random: Random, held: list[str]) -> list[str]:
@@ -97,7 +97,7 @@ def _side(state: RAIInetState, player: int, known: bool) -> dict[str, Any]:
         "data": side.data,
         "viruses": side.viruses,
         "cards_left": state.settings.hand_size - len(side.used),
-        "played": "".join(side.used.values()),
+        "played": "".join([side.hand[place - 1] for place in side.used]),
         "hand": side.hand if known and side.ready else None,
-        "used": list(side.used) if known and side.ready else None,
+        "used": side.used if known and side.ready else None,
     }

@@ -32,8 +32,8 @@ class Side(Struct):
     ready: bool = False
     hand: str = ""
     """The letters of its cards, used ones included."""
-    used: dict[int, str] = {}
-    """The cards that it has played, in that order, by their places in `hand`, from 1."""
+    used: list[int] = []
+    """The places in `hand`, from 1, of the cards that it has played, in that order."""
     data: int = 0
     viruses: int = 0
 
