@@ -62,7 +62,9 @@ async def _connect(reactor: Any, server: str) -> Connection:
     endpoint = endpoint_for(reactor, server)
     connecting = Deferred.fromCoroutine(Connection.to(reactor, endpoint))
     asking = Deferred.fromCoroutine(_is_web_port(reactor, endpoint))
-    asking.addCallbacks(lambda is_web: is_web and connecting.cancel(), lambda failure: None)
+    asking.addCallbacks(
+        lambda is_web: connecting.cancel() if is_web else None, lambda failure: None
+    )
     try:
         return await connecting
     except CancelledError:
