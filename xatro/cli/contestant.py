@@ -2,7 +2,6 @@
 
 import random
 import secrets
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ from xatro.client.driver import (
     Progress,
 )
 from xatro.client.failure import BotFailure
-from xatro.client.loading import BadBot
+from xatro.client.loading import BadBot, forget_modules_beside
 from xatro.client.program import Play, Stepped
 from xatro.client.recordings import Recording
 from xatro.client.watchdog import Watchdog
@@ -167,7 +166,7 @@ class Contestant(Progress):
             await deferLater(self._clock, _MEND_SECONDS)
 
     def _load(self, game: GameType, seed: bytes) -> Play | BotFailure:
-        _forget_modules_beside(Path(self._bot))
+        forget_modules_beside(Path(self._bot))
         try:
             return load_seeded(game, self._bot, seed)
         except BadBot as error:
@@ -217,15 +216,3 @@ class Contestant(Progress):
         built_in = (bot for game in game_names() for bot in bot_names(find_game(game)))
         if not Path(self._bot).is_file() and self._bot not in built_in:
             raise Refusal("bad-bot", f"there is no file {self._bot}: give the path of your bot")
-
-
-def _forget_modules_beside(bot: Path) -> None:
-    """So that the bot's own modules are loaded afresh too. Installed packages stay."""
-    if not bot.is_file():
-        return
-    folder = bot.resolve().parent
-    local = {entry.name.removesuffix(".py") for entry in folder.iterdir()} - {"xatro", "twisted"}
-    for name in [name for name in sys.modules if name.partition(".")[0] in local]:
-        file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
-        if file and (Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)):
-            del sys.modules[name]

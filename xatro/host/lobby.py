@@ -24,13 +24,13 @@ from xatro.engine import (
     rulebook,
 )
 from xatro.host.avatar import Avatar
-from xatro.host.contest.commands import Later, OrganiserCalls, PublicCalls, TeamCalls
+from xatro.host.contest.commands import OrganiserCalls, PublicCalls, TeamCalls
 from xatro.host.host import storage_refusal
 from xatro.host.lobby_interfaces import ICreator, IGuest, ILobby, IOrganiser, IVisitor
 from xatro.host.match import Match
 from xatro.host.names import HOUSE_PREFIX, check_name
 from xatro.host.reel import Frame
-from xatro.host.session import Reply, Session
+from xatro.host.session import Later, Reply, Session
 from xatro.host.subscription import Listener, Subscription
 from xatro.journal import Header, StorageError
 

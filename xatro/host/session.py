@@ -19,6 +19,13 @@ class Door(Protocol):
     ) -> None: ...
 
 
+class Later:
+    """What a door's method gives in place of a result that has to wait."""
+
+    def __init__(self, wait: Callable[[Reply], None]) -> None:
+        self.wait = wait
+
+
 class Session:
     """`team` is `None` for a guest. `hang_up` asks the gateway to drop the connection."""
 

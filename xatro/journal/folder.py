@@ -1,6 +1,5 @@
 """A server's data folder: which file is which, and the lock that keeps it to one server."""
 
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import IO
 
 from xatro.journal.credentials import Credentials
 from xatro.journal.database import StorageError, copy_database, storage_errors
+from xatro.journal.files import replace_file
 from xatro.journal.sqlite import SQLiteJournal
 
 
@@ -43,14 +43,8 @@ class DataFolder:
 
     def write_secret(self, path: Path, text: str) -> None:
         """Replace a small file in one step, readable by its owner alone."""
-        draft = path.with_name(f"{path.name}.new")
         with storage_errors(path):
-            draft.touch(0o600)
-            with draft.open("w") as file:
-                file.write(f"{text}\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            replace_file(path, f"{text}\n".encode(), sync=True, mode=0o600)
 
     def back_up(self, target: Path) -> None:
         """Copy the folder to a new one that a server can start from, even while one runs."""

@@ -32,14 +32,18 @@ class SavedMatch(Struct):
     """For each team, what its program was given and what it did."""
 
 
-def save_match(
-    path: Path, header: Header, world: World, transcripts: Mapping[str, Any] | None = None
-) -> None:
+def encode_match(header: Header, world: World, transcripts: Mapping[str, Any] | None) -> bytes:
     """The file holds every secret of the match, its seed included."""
     timed = groupby(zip(world.log.times, world.log.events, strict=True), lambda pair: pair[0])
     steps = [(at, Raw(msgspec.json.encode([event for _, event in group]))) for at, group in timed]
+    return msgspec.json.encode(_File(FORMAT, header, steps, dict(transcripts or {})))
+
+
+def save_match(
+    path: Path, header: Header, world: World, transcripts: Mapping[str, Any] | None = None
+) -> None:
     try:
-        path.write_bytes(msgspec.json.encode(_File(FORMAT, header, steps, dict(transcripts or {}))))
+        path.write_bytes(encode_match(header, world, transcripts))
     except OSError as error:
         raise Refusal("bad-file", f"cannot write {path}: {error.strerror}") from None
 

@@ -1,7 +1,6 @@
 """One match with each bot in a process of its own: the unit of work for a pool or a cluster."""
 
 import os
-import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
@@ -16,7 +15,7 @@ from xatro.client.failure import BotFailure
 from xatro.client.program import Stepped
 from xatro.client.transcript import Transcripts
 from xatro.engine import GameType, Outcome, Refusal, make_settings, rulebook
-from xatro.journal.saved import save_match
+from xatro.journal.saved import encode_match
 from xatro.practice.entrants import Entrant
 from xatro.practice.isolation.forks import HASH_SEED, ForkServer, ForkServerLost
 from xatro.practice.isolation.messages import Limits, Start
@@ -123,11 +122,7 @@ def _play(job: Job, folders: Mapping[str, Path], forks: ForkServer) -> Played:
     with ExitStack() as processes:
         game, teams = find_game(rules.game), list(job.seats)
         result = run_match(game, teams, start, seed=job.seed, settings=rules.settings)
-    saved = b""
-    if job.save:
-        with tempfile.NamedTemporaryFile() as file:
-            save_match(Path(file.name), result.header, result.world, transcripts.by_team())
-            saved = file.read()
+    saved = encode_match(result.header, result.world, transcripts.by_team()) if job.save else b""
     outputs = {team: remote.output for team, remote in remotes.items()}
     digest = result.world.log.digest()
     return Played(result.outcome, digest, result.failures, outputs, result.bugs, saved)

@@ -16,12 +16,15 @@ from twisted.internet.task import Clock
 from xatro.client.failure import BotFailure
 from xatro.client.program import LAST_STEPS, Answer, Stepped
 from xatro.client.work import solve
-from xatro.engine import GameType, Refusal
+from xatro.engine import GameType, Refusal, TurnGame
+from xatro.engine.viewers import NOBODY
 from xatro.host import Avatar, Host, Match, Session
 from xatro.host.names import check_name
 from xatro.journal import Unrecorded
 
 ROUND_TRIP_SECONDS = 0.002
+SECRET_STEPS = 1_000
+"""The most that a seat takes in no time. The longest run of Gridhack's TimeWarpII has 623."""
 
 
 class OfflineHost(Host):
@@ -94,6 +97,7 @@ class Simulation:
         people: Sequence[str] = (),
     ) -> None:
         self.host = OfflineHost()
+        self._turn_based = issubclass(game, TurnGame)
         self.match = self.host.create(game, settings, list(programs), seed=seed)
         self._seats = [_Seat(self.match, t, p, t in people) for t, p in programs.items()]
 
@@ -127,9 +131,22 @@ class Simulation:
         for seat in seats:
             program = seat.program
             if (seat.answers or program.wake_at <= now) and not program.done:
-                seat.step(now)
+                self._serve(seat, now)
         seats.append(seats.pop(0))
         self.host.commit()
+
+    def _serve(self, seat: _Seat, now: float) -> None:
+        """A turn's secret steps take no time, or the clock would count them for the rivals."""
+        world = self.match.world
+        for _ in range(SECRET_STEPS):
+            start = len(world.log.audiences)
+            seat.step(now)
+            told = world.log.audiences[start:]
+            if not (seat.team in told and self._turn_based and {seat.team, NOBODY} >= set(told)):
+                return
+            self.host.commit()
+            if not seat.answers or seat.program.done:
+                return
 
     def _advance(self) -> None:
         match, clock, limits = self.match, self.host.clock, self.host.limits

@@ -29,6 +29,13 @@ def sample_call(state: XatrobotsState, bot: str, random: Random) -> Call | None:
 
 
 def _gather_energy(state: XatrobotsState, me: Robot, random: Random) -> Call | None:
+    # Borrowed energy vanishes when its maker dies, which would hardly ever happen by chance.
+    lenders = [id for id in me.units[1:] if id != me.id and id in state.crowds[me.here]]
+    if lenders and random.random() < 0.5:
+        if me.equipment == "cannon":
+            return "shoot", ["bot", lenders[-1], 1]
+        if not me.equipment and (free := _free_materials(state, me)):
+            return "provisionCannon", [free[0]]
     if random.random() < (0.8 if me.charger == "ready" else 0.02):
         return "charge", [_solution(work(me.nonce, state.settings.charge_work), random)]
     crowd = [state.robots[id] for id in state.crowds[me.here]]
@@ -51,7 +58,7 @@ def _spend_energy(state: XatrobotsState, me: Robot, random: Random) -> Call:
     if len(me.units) >= settings.move_cost and random.random() < 0.2:
         ways = neighbours(me.here, settings.columns, settings.rows)
         return "move", [random.choice([*ways, _any_square(state, random)])]
-    free = [name for name in state.materials(me.here) if (me.here, name) not in state.blocks]
+    free = _free_materials(state, me)
     if free and not me.equipment and random.random() < 0.12:
         return "provisionCannon", [free[0]]
     if me.equipment == "cannon" and random.random() < 0.8:
@@ -82,6 +89,10 @@ def _finishing_shot(state: XatrobotsState, me: Robot, random: Random) -> Call:
         return "shoot", ["material", name, damage]
     weakest = min(state.crowds[me.here], key=lambda id: (state.robots[id].health, id == me.id))
     return "shoot", ["bot", weakest, damage]
+
+
+def _free_materials(state: XatrobotsState, me: Robot) -> list[str]:
+    return [name for name in state.materials(me.here) if (me.here, name) not in state.blocks]
 
 
 def _any_square(state: XatrobotsState, random: Random) -> Square:

@@ -2,7 +2,6 @@
 
 import builtins
 import secrets
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from xatro.engine import Refusal, make_settings, marked_fields, quoted, rulebook
@@ -13,7 +12,7 @@ from xatro.host.contest.ledger import Ledger
 from xatro.host.contest.presence import Asking, Fault
 from xatro.host.contest.reports import describe, overview
 from xatro.host.names import check_team
-from xatro.host.session import Reply, Session
+from xatro.host.session import Later, Session
 
 if TYPE_CHECKING:
     from xatro.host.contest.director import Director
@@ -21,13 +20,6 @@ if TYPE_CHECKING:
 
 _SEATS = 2
 _REASONS = ("crashed", "illegal-move", "failed-to-load", "out-of-time")
-
-
-class Later:
-    """What a door's method gives in place of a result that has to wait."""
-
-    def __init__(self, wait: Callable[[Reply], None]) -> None:
-        self.wait = wait
 
 
 class PublicCalls:

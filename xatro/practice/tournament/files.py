@@ -1,11 +1,11 @@
 """Writing a tournament's files, so that a stop at any moment leaves none in part."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from xatro.engine import Refusal
+from xatro.journal.files import replace_file
 
 
 @contextmanager
@@ -21,10 +21,4 @@ def write_whole(path: Path, content: bytes, *, sync: bool = False, mode: int = 0
     """Replace a file in one step."""
     with file_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.new")
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
+        replace_file(path, content, sync=sync, mode=mode)
