@@ -5,7 +5,7 @@ from typing import Any
 
 from xatro.client.connection import Connection, endpoint_for
 from xatro.client.tokens import TOKEN_VARIABLE, token_for
-from xatro.engine import GameType, Refusal, TurnGame, make_settings, rulebook
+from xatro.engine import GameType, Refusal, make_settings, rulebook
 from xatro.wire.broker import Remote
 
 
@@ -43,8 +43,12 @@ class Account:
 
     async def match_with(self, game: GameType, settings: Mapping[str, Any]) -> str:
         """The open match with these settings that the team is still in, or else a new one."""
+        kind = rulebook(game).settings_type
+        defaults = {each["name"]: each["settings"] for each in await self.ask("games")}
+        wanted = make_settings(kind, defaults.get(game.name, {}), settings)
         async for match in self._own_matches(game):
-            if await self._has(match, game, settings) and not await self._is_out(match, game):
+            found = await self.ask("match", match)
+            if make_settings(kind, found["settings"]) == wanted and self.team not in found["out"]:
                 return match
         return str(await self.ask("create", game.name, settings))
 
@@ -57,22 +61,6 @@ class Account:
                 if ours and not (match["reserved"] or match["label"] or match["outcome"]):
                     yield match["match"]
             before = page[-1]["match"]
-
-    async def _has(self, match: str, game: GameType, settings: Mapping[str, Any]) -> bool:
-        [defaults] = [g["settings"] for g in await self.ask("games") if g["name"] == game.name]
-        kind, found = rulebook(game).settings_type, await self.ask("match", match)
-        return make_settings(kind, found["settings"]) == make_settings(kind, defaults, settings)
-
-    async def _is_out(self, match: str, game: GameType) -> bool:
-        """Only an avatar can tell, and where a team has many bots a join might add one."""
-        if not issubclass(game, TurnGame):
-            return False
-        assert self._first is not None
-        try:
-            avatar = await self.ask("join", match)
-        except Refusal:
-            return False  # The team's bot has another name.
-        return self.team in (await self._first[0].ask(avatar, "view"))["out"]
 
     async def _log_in(self, connection: Connection) -> Remote:
         try:

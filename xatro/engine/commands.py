@@ -14,7 +14,7 @@ from zope.interface import Interface
 from zope.interface.interface import InterfaceClass
 
 from xatro.engine.refusals import BadGame, Refusal, quoted
-from xatro.engine.shapes import bare, describe_type
+from xatro.engine.shapes import bare, describe_type, may_hold_bytes
 
 Call = tuple[str, Sequence[Any]]
 """A command's name and arguments."""
@@ -64,6 +64,7 @@ class Command:
                     f"{self.name}: give {parameter.name} a type; an interface's methods "
                     "take no self"
                 )
+        self._takes_bytes = any(may_hold_bytes(self.hints[p.name]) for p in self.parameters)
         self.variadic = any(p.kind is p.VAR_POSITIONAL for p in self.parameters)
         if self.variadic and len(self.parameters) > 1:
             raise BadGame(f"{self.name}: *arguments cannot be mixed with others")
@@ -98,7 +99,12 @@ class Command:
             if not args and not self.parameters:
                 return ()
             try:
-                checked: Any = convert(args, self._shape, builtin_types=_BYTES)
+                # Saying that bytes are not base64 costs twice as much as the check itself.
+                checked: Any = (
+                    convert(args, self._shape, builtin_types=_BYTES)
+                    if self._takes_bytes
+                    else convert(args, self._shape)
+                )
                 return checked if self.variadic else astuple(checked)
             except msgspec.ValidationError:
                 pass  # Going through them one by one finds the cause.

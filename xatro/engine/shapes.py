@@ -1,9 +1,11 @@
-"""Type annotations, put into words for refusals and reference pages."""
+"""Reading type annotations, and putting them into words for refusals and reference pages."""
 
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from msgspec import Meta
+
+_NOT_BYTES = int, float, str, bool, NoneType, Ellipsis
 
 
 def meta_of(hint: Any) -> list[Meta]:
@@ -13,6 +15,12 @@ def meta_of(hint: Any) -> list[Meta]:
 def bare(hint: Any) -> Any:
     """`hint` without its outer `Annotated`."""
     return get_args(hint)[0] if get_origin(hint) is Annotated else hint
+
+
+def may_hold_bytes(hint: Any) -> bool:
+    """False only for numbers, text, and containers of those."""
+    parts = get_args(bare(hint))
+    return any(map(may_hold_bytes, parts)) if parts else bare(hint) not in _NOT_BYTES
 
 
 def describe_type(hint: Any, *, bounds: bool = True) -> str:

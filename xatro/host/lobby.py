@@ -103,7 +103,8 @@ class Visitor(PublicCalls):
     def match(self, match: str) -> dict[str, Any]:
         found = self.host.find(match)
         settings = found.world.settings.visible(sees_all=self.sees_all)
-        return {**_summary_of(found), "seats": found.world.seats, "settings": settings}
+        seats, out = found.world.seats, list(found.world.state.out)
+        return {**_summary_of(found), "seats": seats, "out": out, "settings": settings}
 
     def watch(self, match: str, listener: Listener, since: int = 0) -> None:
         found, watches = self.host.find(match), self.session.watches

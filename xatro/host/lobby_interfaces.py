@@ -25,7 +25,7 @@ class IVisitor(IContestPublic):
         """A page of matches, newest first, older than the id `before`; or only live ones."""
 
     def match(match: Name) -> dict[str, Any]:
-        """One match, as `matches` lists it, with its `settings`."""
+        """One match, as `matches` lists it, with its `seats`, `settings` and who is `out`."""
 
     def watch(match: Name, listener: Listener, since: Cursor = 0) -> None:
         """Send the listener the match's public events after that cursor, as they happen."""

@@ -6,7 +6,7 @@ Invariants:
   A viewer's moments are only those in which it was told something, and they are named by
   its own cursor. So no number or time in a frame gives hidden activity away.
 - A reel folds a state of its own, from no more of the log than it is told is safe to show.
-- Reaching any moment folds at most one gap between checkpoints, once the reel has been there.
+- Reaching any moment folds at most two gaps between checkpoints, once the reel has been there.
 """
 
 from bisect import bisect_left, bisect_right
@@ -194,7 +194,8 @@ class Reel:
         world, log = self._world, self._source.log
         nearest = min(end // self._gap, len(self._checkpoints) - 1)
         folded, self._folded = self._folded, -1  # So that a failure leaves nothing half done.
-        if not nearest * self._gap <= folded <= end:
+        # Folding on for less than a gap is quicker than copying a checkpoint.
+        if not max(0, (nearest - 1) * self._gap) <= folded <= end:
             world.state = self._copy(self._checkpoints[nearest])
             world.game = world.rulebook.game(world)
             folded = nearest * self._gap

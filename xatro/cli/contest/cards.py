@@ -4,14 +4,12 @@ import os
 import shlex
 from collections.abc import Iterable, Mapping
 from html import escape
-from ipaddress import ip_address
 from itertools import count
 from pathlib import Path
 
 from xatro.client.tokens import TOKEN_VARIABLE
 from xatro.contest import csv_bytes
-
-_VIRTUAL = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "vbox", "veth", "virbr", "vmnet")
+from xatro.gateways.addresses import room_host
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -48,22 +46,9 @@ def room_address(listening: str, adapters: Iterable[tuple[str, str]] | None = No
     host, _, port = place.rpartition(":")
     if not port.isdecimal():
         return place  # A socket in the file system, which its endpoint string names.
-    if host in ("0.0.0.0", "::"):
-        host = min(_adapters() if adapters is None else adapters, key=_unlikelihood)[1]
+    host = room_host(host, adapters)
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     return f"tls:{address}" if scheme == "tls" else address
-
-
-def _adapters() -> list[tuple[str, str]]:
-    import ifaddr
-
-    found = [(a.nice_name, str(ip.ip)) for a in ifaddr.get_adapters() for ip in a.ips if ip.is_IPv4]
-    return [*found, ("lo", "127.0.0.1")]
-
-
-def _unlikelihood(adapter: tuple[str, str]) -> tuple[bool, ...]:
-    name, ip = adapter[0].lower(), ip_address(adapter[1])
-    return ip.is_loopback, ip.is_link_local, name.startswith(_VIRTUAL), not ip.is_private
 
 
 def join_command(team: str, token: str, address: str) -> str:

@@ -1,6 +1,7 @@
 """A BattleBoard view as SVG: a panel for each board, laid out to suit a wide screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import ceil
 
 from xatro.engine import View, svg
@@ -86,18 +87,30 @@ def _panel(view: View, team: str, seat: int, width: int, height: int) -> Iterato
 def _board(view: View, team: str) -> Iterator[svg.Content]:
     board = view["boards"][team]
     yield _sea(view["width"], view["height"])
-    places: dict[str, list[tuple[int, int]]] = {symbol: [] for symbol in _SYMBOLS}
-    places[_CITY] = [(x * _CELL, y * _CELL) for x, y in board["cities"] or ()]
-    for y, row in enumerate(board["marks"]):
-        for x, mark in enumerate(row):
-            if mark in places:
-                places[mark].append((x * _CELL, y * _CELL))
-    yield [_symbols(symbol, corners) for symbol, corners in places.items() if corners]
-
+    if board["cities"]:
+        yield _symbols(
+            _CITY, _outlines(_CITY, ((x * _CELL, y * _CELL) for x, y in board["cities"]))
+        )
+    yield _marks(tuple(board["marks"]))
     if (bomb := view["last_bomb"]) and bomb["target"] == team:
         yield _cell(bomb["x"], bomb["y"], fill="none", stroke=svg.INK, stroke_width=3)
     if _is_my_turn(view) and team in view["targets"]:
         yield _targets(team, view["width"], view["height"])
+
+
+@svg.kept(64)
+def _marks(rows: tuple[str, ...]) -> Iterator[svg.Content]:
+    drawn = [_row(y, row) for y, row in enumerate(rows)]
+    for symbol in _SYMBOLS:
+        if path := "".join([row[symbol] for row in drawn]):
+            yield _symbols(symbol, path)
+
+
+@lru_cache(maxsize=4_096)
+def _row(y: int, marks: str) -> dict[str, str]:
+    """Each symbol's outlines in one row. A bomb leaves most rows as they were."""
+    corners = [(mark, (x * _CELL, y * _CELL)) for x, mark in enumerate(marks)]
+    return {s: _outlines(s, (corner for mark, corner in corners if mark == s)) for s in _SYMBOLS}
 
 
 @svg.kept(16)
@@ -147,7 +160,7 @@ def _footer(view: View, width: float) -> Iterator[svg.Content]:
 def _legend() -> Iterator[svg.Content]:
     x = _MARGIN - 6
     for symbol, (meaning, _, _) in _SYMBOLS.items():
-        yield _symbols(symbol, [(x, 76)])
+        yield _symbols(symbol, _outlines(symbol, [(x, 76)]))
         yield svg.text(x + 42, 102, meaning, 16, fill=svg.FAINT)
         x += 66 + 9 * len(meaning)
 
@@ -160,7 +173,9 @@ def _cell(x: int, y: int, **attributes: str | float) -> svg.Markup:
     return svg.element("rect", x=x * _CELL, y=y * _CELL, width=_CELL, height=_CELL, **attributes)
 
 
-def _symbols(symbol: str, corners: list[tuple[int, int]]) -> svg.Markup:
-    _, outline, style = _SYMBOLS[symbol]
-    path = "".join(f"M{x} {y}{outline}" for x, y in corners)
-    return svg.element("path", d=path, stroke_linecap="round", **style)
+def _outlines(symbol: str, corners: Iterable[tuple[int, int]]) -> str:
+    return "".join(f"M{x} {y}{_SYMBOLS[symbol][1]}" for x, y in corners)
+
+
+def _symbols(symbol: str, outlines: str) -> svg.Markup:
+    return svg.element("path", d=outlines, stroke_linecap="round", **_SYMBOLS[symbol][2])
