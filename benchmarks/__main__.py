@@ -7,12 +7,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from statistics import median
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from benchmarks.harness import BIN, ROOT, apply_load, module, running, xatro_server
+from benchmarks.harness import BIN, ROOT, Running, apply_load, module, running, xatro_server
 from benchmarks.peers.install import node_folder, peer_python
 from xatro.catalog import game_names
 
@@ -31,26 +31,31 @@ class Row(NamedTuple):
     target: str = ""
     """`>= 3` or `<= 0.5`, for ours over theirs."""
 
-    def __str__(self) -> str:
-        ratio, verdict = self.ours / self.theirs, ""
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs
+
+    def written(self, runs: Sequence["Row"]) -> str:
+        """`runs` are all the runs of this row, by ratio."""
+        ratio, verdict = self.ratio, ""
         if self.target:
             sign, bound = self.target.split()
             met = ratio >= float(bound) if sign == ">=" else ratio <= float(bound)
             verdict = f"{self.target}: {'met' if met else '**missed**'}"
         ours, theirs = (f"{float(f'{figure:.3g}'):,.10g}" for figure in (self.ours, self.theirs))
-        return f"| {self.work} | {ours} | {self.peer} | {theirs} | {ratio:.2f} | {verdict} |"
+        spread = f"{ratio:.2f} | {runs[0].ratio:.2f} to {runs[-1].ratio:.2f}"
+        return f"| {self.work} | {ours} | {self.peer} | {theirs} | {spread} | {verdict} |"
 
 
 class Bench:
-    """Each figure is the median of `runs`. Each public method gives some rows."""
+    """Each public method takes some figures once, ours next to the peer's, and gives their rows."""
 
-    def __init__(self, seconds: float, runs: int) -> None:
+    def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._runs = runs
 
     def server(self) -> Iterator[Row]:
-        ours, socket = self._xatro("moves"), self._xatro("socket_moves")
-        theirs, colyseus = self._node("boardgameio", "moves"), self._node("colyseus", "moves")
+        ours, theirs = self._xatro("moves"), self._node("boardgameio", "moves")
+        socket, colyseus = self._xatro("socket_moves"), self._node("colyseus", "moves")
         work, peer = "Moves per server CPU-second", "boardgame.io"
         yield Row(f"{work}, Perspective Broker", ours["rate"], peer, theirs["rate"], ">= 3")
         yield Row("The same", ours["rate"], "Colyseus", colyseus["rate"])
@@ -58,11 +63,9 @@ class Bench:
         yield Row(f"{work}, JSON WebSocket", socket["rate"], peer, theirs["rate"], ">= 2")
 
     def squads(self) -> Iterator[Row]:
-        def stock() -> Figures:
-            with running(module("peers.stock_pb", "serve", 0, 0, 0), _PORT) as server:
-                return apply_load(server, self._load("peers.stock_pb", "nothings", server.port))
-
-        ours, theirs = self._xatro("squads")["rate"], self._median(stock)["rate"]
+        ours = self._xatro("squads")["rate"]
+        with running(module("peers.stock_pb", "serve", 0, 0, 0), _PORT) as server:
+            theirs = _figures(server, self._load("peers.stock_pb", "nothings", server.port))["rate"]
         peer = "a stock server that does nothing"
         yield Row("Xatrobots calls per server CPU-second", ours, peer, theirs, ">= 2")
 
@@ -74,8 +77,8 @@ class Bench:
             yield Row(work, ours, "a stock client", theirs, "<= 0.5")
 
     def memory(self) -> Iterator[Row]:
-        ours = self._xatro("memory", LIVE_MATCHES, runs=1)["kib"]
-        theirs = self._node("boardgameio", "memory", LIVE_MATCHES, runs=1)["kib"]
+        ours = self._xatro("memory", LIVE_MATCHES)["kib"]
+        theirs = self._node("boardgameio", "memory", LIVE_MATCHES)["kib"]
         yield Row("Memory for a live match, KiB", ours, "boardgame.io", theirs, "<= 0.5")
 
     def offline(self) -> Iterator[Row]:
@@ -115,7 +118,7 @@ class Bench:
 
     def start(self) -> Iterator[Row]:
         def best(*command: object) -> float:
-            return 1000 * min(_wall(command) for _ in range(5 * self._runs))
+            return 1000 * min(_wall(command) for _ in range(5))
 
         ours, theirs = best(BIN / "xatro", "--help"), best(sys.executable, "-c", "import click")
         yield Row("`xatro --help`, ms", ours, "importing click", theirs, "<= 1.5")
@@ -127,43 +130,33 @@ class Bench:
     def _load(self, source: str, kind: str, port: int, matches: int = MATCHES) -> list[str]:
         return module(source, kind, port, matches, self._seconds)
 
-    def _xatro(
-        self, kind: str, matches: int = MATCHES, source: str = "load", runs: int = 0
-    ) -> Figures:
-        def once() -> Figures:
-            with xatro_server() as server:
-                port = server.web_port if kind == "socket_moves" else server.port
-                return apply_load(server, self._load(source, kind, port, matches))
+    def _xatro(self, kind: str, matches: int = MATCHES, source: str = "load") -> Figures:
+        with xatro_server() as server:
+            port = server.web_port if kind == "socket_moves" else server.port
+            return _figures(server, self._load(source, kind, port, matches))
 
-        return self._median(once, runs)
-
-    def _node(self, peer: str, job: str, matches: int = MATCHES, runs: int = 0) -> Figures:
-        def once() -> Figures:
-            folder, collect = node_folder(), ["--expose-gc"] * (job == "memory")
-            with running(["node", *collect, "node.cjs", peer, "serve"], _PORT, folder) as server:
-                load = ["node", "node.cjs", peer, job, server.port, matches, self._seconds]
-                return apply_load(server, load, folder)
-
-        return self._median(once, runs)
-
-    def _median(self, once: Callable[[], Figures], runs: int = 0) -> Figures:
-        results = [once() for _ in range(runs or self._runs)]
-        for result in results:
-            result["rate"] = result["count"] / result["server_cpu"]
-            result["client_us"] = 1e6 * result["client_cpu"] / result["count"]
-            result["kib"] = result["grown_bytes"] / 1024 / result["count"]
-        return {name: median(result[name] for result in results) for name in results[0]}
+    def _node(self, peer: str, job: str, matches: int = MATCHES) -> Figures:
+        folder, collect = node_folder(), ["--expose-gc"] * (job == "memory")
+        with running(["node", *collect, "node.cjs", peer, "serve"], _PORT, folder) as server:
+            load = ["node", "node.cjs", peer, job, server.port, matches, self._seconds]
+            return _figures(server, load, folder)
 
     def _rate(self, *case: str, start: Sequence[object] = ()) -> float:
         command = list(map(str, [*(start or module("rates")), *case, self._seconds]))
-        outputs = [
-            subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout
-            for _ in range(self._runs)
-        ]
-        return median(float(output.split()[-1]) for output in outputs)
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
+        return float(done.stdout.split()[-1])
 
     def _peer_rate(self, case: str) -> float:
         return self._rate(case, start=[peer_python(), "-m", "benchmarks.peers.libraries"])
+
+
+def _figures(server: Running, load: Sequence[object], folder: Path = ROOT) -> Figures:
+    result = apply_load(server, load, folder)
+    return result | {
+        "rate": result["count"] / result["server_cpu"],
+        "client_us": 1e6 * result["client_cpu"] / result["count"],
+        "kib": result["grown_bytes"] / 1024 / result["count"],
+    }
 
 
 def _wall(command: Sequence[object], before: Callable[[], None] | None = None) -> float:
@@ -178,13 +171,17 @@ GROUPS = [name for name in vars(Bench) if not name.startswith("_")]
 @click.command(help=__doc__)
 @click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
 @click.option("--seconds", default=3.0, show_default=True, help="The length of one run.")
-@click.option("--runs", default=3, show_default=True)
+@click.option("--runs", default=5, show_default=True, help="The median run is shown.")
 def main(groups: Sequence[str], seconds: float, runs: int) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    click.echo("| Work | xatro | Peer | Its figure | Ratio | Target |\n|---|--:|---|--:|--:|---|")
+    click.echo("| Work | xatro | Peer | Its figure | Ratio | Its range | Target |")
+    click.echo("|---|--:|---|--:|--:|--:|---|")
     for group in groups or GROUPS:
-        for row in getattr(Bench(seconds, runs), group)():
-            click.echo(row)
+        # A shared machine's speed drifts, so a ratio is taken within a run and not between medians.
+        tables = [list(getattr(Bench(seconds), group)()) for _ in range(runs)]
+        for rows in zip(*tables, strict=True):
+            ranked = sorted(rows, key=lambda row: row.ratio)
+            click.echo(ranked[runs // 2].written(ranked))
 
 
 main()
