@@ -25,10 +25,10 @@ from twisted.logger import LogLevel, globalLogPublisher
 with atheris.instrument_imports(include=["xatro"]):
     from tests.rig import Link, Rig
     from xatro.catalog import find_game, game_names
-    from xatro.client.connection import Connection
+    from xatro.client.online.connection import Connection
     from xatro.engine import Miss, Refusal, TurnGame, World, commands_of, make_settings, rulebook
     from xatro.gateways.pb import PBFactory
-    from xatro.host.lobby_interfaces import ILobby
+    from xatro.host.lobby.interfaces import ILobby
     from xatro.wire.encoding import encode
 
     GAMES = {name: find_game(name) for name in game_names()}

@@ -11,7 +11,7 @@ from typing import Any
 from twisted.internet import task
 from twisted.internet.defer import Deferred, gatherResults
 
-from xatro.client.connection import Connection, endpoint_for
+from xatro.client.online.connection import Connection, endpoint_for
 from xatro.wire.broker import Remote
 
 WARM_UP_SECONDS = 2
@@ -158,7 +158,7 @@ async def memory(reactor: Any, port: int, matches: int, seconds: float) -> None:
 async def squads(reactor: Any, port: int, matches: int, seconds: float) -> None:
     """The built-in `squad`, through the bot library, with chargers that never rest."""
     from xatro.bots.xatrobots.squad import play
-    from xatro.client.driver import Driver
+    from xatro.client.online.driver import Driver
     from xatro.client.program import Program
 
     calls = 0
@@ -191,7 +191,7 @@ async def squads(reactor: Any, port: int, matches: int, seconds: float) -> None:
 
 async def library_calls(reactor: Any, port: int, matches: int, seconds: float) -> None:
     """A bot on the library that asks one thing after another."""
-    from xatro.client.driver import Driver
+    from xatro.client.online.driver import Driver
     from xatro.client.program import Program
 
     async def play(team: Any) -> None:

@@ -14,8 +14,8 @@ from xatro.catalog import find_game
 from xatro.engine import Refusal
 from xatro.gateways.pb import PBFactory
 from xatro.host import Host, Limits, Listener
-from xatro.host.reception import Reception
-from xatro.host.teams import Teams
+from xatro.host.lobby.reception import Reception
+from xatro.host.lobby.teams import Teams
 from xatro.journal import Credentials, SQLiteJournal, StorageError
 
 ORGANISER_TOKEN = "organiser-token"

@@ -13,7 +13,8 @@ from twisted.trial.unittest import SynchronousTestCase
 from xatro.catalog import find_game, game_names
 from xatro.cli import main
 from xatro.engine import ORGANISER, commands_of
-from xatro.host import Limits, lobby_interfaces
+from xatro.host import Limits
+from xatro.host.lobby import interfaces as lobby_interfaces
 from xatro.practice.authoring.reference import command_table, reference
 from xatro.practice.authoring.stub import avatar_module
 from xatro.practice.match import play_match

@@ -9,7 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.host.contest.hall import GRACE, Hall
 from xatro.cli import contestant
-from xatro.client.connection import Connection
+from xatro.client.online.connection import Connection
 from xatro.client.program import Program
 from xatro.client.watchdog import Watchdog
 from xatro.engine import Refusal

@@ -64,6 +64,10 @@ class TournamentTests(TournamentCase):
         self.assertIn("raises: ZeroDivisionError", said)
         self.assertLess(len(said), 5_000)
 
+    def test_a_terminal_that_has_only_ascii_gets_the_whole_report(self):
+        line = "tournament battleboard random strong --out out --no-replays"
+        self.assertRegex(self.xatro(line, PYTHONIOENCODING="ascii"), r"strong +\d+ \\xb1 \d+")
+
     def test_killed_halfway_it_ends_as_an_unbroken_one(self):
         self.write_field()
         self.xatro(f"{FIELD} --out whole")

@@ -14,8 +14,8 @@ from twisted.trial.unittest import TestCase
 
 from tests.processes import Server
 from tests.stock import call, log_in, register
-from xatro.client import driver
-from xatro.client.connection import Connection, endpoint_for
+from xatro.client.online import driver
+from xatro.client.online.connection import Connection, endpoint_for
 from xatro.client.program import Program
 from xatro.engine import PUBLIC
 from xatro.games.battleboard import BattleBoard

@@ -14,7 +14,7 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 from tests.processes import scratch
 from tests.rig import Link, Rig
 from tests.tap.test_service import certify
-from xatro.client.connection import Connection
+from xatro.client.online.connection import Connection
 from xatro.gateways.pb import PBFactory
 from xatro.wire import guard
 from xatro.wire.banana import LIST, string, token

@@ -1,5 +1,7 @@
 """The `xatro` command. Each subcommand is a module, imported only when it is run."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -59,3 +61,6 @@ def main() -> None:
 
     Wherever a command takes a BOT, give a Python file or the name of a built-in bot.
     """
+    # A name or a ± that the terminal's encoding lacks must not cost the rest of a report.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

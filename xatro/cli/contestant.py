@@ -12,16 +12,16 @@ from msgspec.structs import replace
 from twisted.internet.task import deferLater
 
 from xatro.catalog import bot_names, find_game, game_names
-from xatro.client.connection import Connection, Unreachable
-from xatro.client.driver import (
+from xatro.client.failure import BotFailure
+from xatro.client.loading import BadBot, forget_modules_beside
+from xatro.client.online.connection import Connection, Unreachable
+from xatro.client.online.driver import (
     FIRST_PAUSE_SECONDS,
     LONGEST_PAUSE_SECONDS,
     Connect,
     Driver,
     Progress,
 )
-from xatro.client.failure import BotFailure
-from xatro.client.loading import BadBot, forget_modules_beside
 from xatro.client.program import Play, Stepped
 from xatro.client.recordings import Recording
 from xatro.client.watchdog import Watchdog

@@ -16,13 +16,13 @@ from xatro.catalog import find_game, game_names
 from xatro.cli.contestant import CONTEST, Contestant, is_entered
 from xatro.cli.options import read_settings, set_option
 from xatro.cli.remote import reach, run
-from xatro.client.account import Account
-from xatro.client.connection import Connection, Unreachable
-from xatro.client.driver import Driver, Progress
 from xatro.client.loading import is_built_in, load_bot
+from xatro.client.online.account import Account
+from xatro.client.online.connection import Connection, Unreachable
+from xatro.client.online.driver import Driver, Progress
+from xatro.client.online.tokens import TOKEN_VARIABLE, token_for
 from xatro.client.program import Play, Program, Stepped
 from xatro.client.recordings import Recording
-from xatro.client.tokens import TOKEN_VARIABLE, token_for
 from xatro.client.transcript import Transcript
 from xatro.client.wrapping import OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, View

@@ -10,7 +10,7 @@ from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from xatro.client.connection import DEFAULT_PORT, Connection, Unreachable, endpoint_for
+from xatro.client.online.connection import DEFAULT_PORT, Connection, Unreachable, endpoint_for
 from xatro.engine import Refusal
 from xatro.host.names import ORGANISER_NAME
 from xatro.journal import DataFolder

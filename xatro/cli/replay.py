@@ -22,7 +22,7 @@ from xatro.gateways.replay.sources import (
     team_of,
 )
 from xatro.gateways.replay.text import passages, printable
-from xatro.host.reel import PUBLIC_NAME
+from xatro.host.frames.reel import PUBLIC_NAME
 from xatro.journal import DataFolder
 from xatro.journal.saved import load_match
 
@@ -95,8 +95,8 @@ def _from_server(
     show: Callable[[Source], Awaitable[None]],
 ) -> None:
     from xatro.cli.remote import reach, run
-    from xatro.client.connection import Unreachable
-    from xatro.client.tokens import TOKEN_VARIABLE, kept_token
+    from xatro.client.online.connection import Unreachable
+    from xatro.client.online.tokens import TOKEN_VARIABLE, kept_token
 
     async def main(reactor: Any) -> None:
         connection = await reach(reactor, server)

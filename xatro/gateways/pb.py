@@ -15,7 +15,7 @@ from zope.interface import implementer
 
 from xatro.engine import IPhase, Refusal, Told, check_call
 from xatro.host import Listener, Reply
-from xatro.host.reception import Reception
+from xatro.host.lobby.reception import Reception
 from xatro.host.subscription import once_per_batch
 from xatro.wire.broker import ROOT, Remote
 from xatro.wire.encoding import encode

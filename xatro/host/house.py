@@ -7,21 +7,16 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.internet.error import ProcessExitedAlready
-from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from xatro.engine import Refusal
 from xatro.host.host import Host
+from xatro.host.lobby.teams import Teams
 from xatro.host.match import Match
 from xatro.host.names import HOUSE_PREFIX, ORGANISER_NAME
-from xatro.host.teams import Teams
 
 _log = Logger()
-
-DEMO_LABEL = "demo"
-DEMO_PAUSE_SECONDS = 3
 
 _TRUSTED = ("", ORGANISER_NAME)
 
@@ -119,32 +114,3 @@ class House:
         command += ["--server", self._address, "--team", team, "--child"]
         environment = {**os.environ, "XATRO_TOKEN": self._teams.lend(team)}
         self._reactor.spawnProcess(child, sys.executable, command, environment)
-
-
-class Demo:
-    """Keeps one match between built-in bots going, in full view."""
-
-    def __init__(self, host: Host, game: str, bots: list[str]) -> None:
-        self._host = host
-        self._game = game
-        self._bots = bots
-        self._next: IDelayedCall | None = None
-
-    def start(self) -> None:
-        host = self._host
-        self._next = host.clock.callLater(DEMO_PAUSE_SECONDS, self.start)
-        if any(match.header.label == DEMO_LABEL for match in host.live.values()):
-            return
-        game, bots = host.find_game(self._game), self._bots
-        bots.append(bots.pop(0))
-        try:
-            seats = [HOUSE_PREFIX + bot for bot in bots]
-            match = host.create(game, None, seats, in_full_view=True, label=DEMO_LABEL)
-        except Refusal as refusal:
-            _log.warn("No demo match: {why}", why=refusal.sentence)
-        else:
-            _log.info("Demo match {match}: {bots}.", match=match.id, bots=" against ".join(bots))
-
-    def stop(self) -> None:
-        if self._next is not None:
-            self._next.cancel()

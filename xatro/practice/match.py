@@ -1,7 +1,6 @@
 """One offline match between bots, which a seed repeats exactly."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from os.path import basename, splitext
 from pathlib import Path
 from typing import Any
@@ -91,7 +90,6 @@ def run_match(
     )
 
 
-@cache
 def _check_seats(game: GameType, count: int) -> None:
     if isinstance(game.seats, str):
         try:

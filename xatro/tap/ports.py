@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from xatro.gateways.addresses import room_host
-from xatro.host.reception import is_local
+from xatro.host.lobby.reception import is_local
 from xatro.tap.config import CannotStart
 
 BACKLOG = 1_024

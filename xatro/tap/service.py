@@ -20,10 +20,11 @@ from twisted.logger import Logger
 from xatro.gateways.pb import PBFactory
 from xatro.gateways.web.server import web_factory
 from xatro.host import Host, Match
-from xatro.host.house import Demo, House
+from xatro.host.demo import Demo
+from xatro.host.house import House
+from xatro.host.lobby.reception import Reception
+from xatro.host.lobby.teams import Teams, new_token
 from xatro.host.pace import Pace
-from xatro.host.reception import Reception
-from xatro.host.teams import Teams, new_token
 from xatro.journal import Credentials, DataFolder, SQLiteJournal, StorageError
 from xatro.journal.database import storage_errors
 from xatro.tap.config import CannotStart, Config

@@ -16,7 +16,7 @@ from xatro.engine import quoted
 from xatro.gateways.battleboard.player import LineFactory, release_line_seats
 from xatro.gateways.chat.store import ChatStore
 from xatro.host import Host
-from xatro.host.reception import Reception
+from xatro.host.lobby.reception import Reception
 from xatro.journal import DataFolder
 from xatro.tap.config import CannotStart, Config
 from xatro.tap.ports import Port, endpoint_string

@@ -10,8 +10,8 @@ from tests.processes import scratch
 from tests.rig import FaultyJournal
 from xatro.gateways.battleboard.player import LineFactory
 from xatro.host import Host, Limits
-from xatro.host.reception import Reception
-from xatro.host.teams import Teams
+from xatro.host.lobby.reception import Reception
+from xatro.host.lobby.teams import Teams
 from xatro.journal import Credentials
 
 

@@ -9,7 +9,7 @@ from xatro.catalog import find_game
 from xatro.engine import ORGANISER, Viewer
 from xatro.gateways.replay.html import export, page_of
 from xatro.gateways.replay.track import CHUNK_FRAMES, Track
-from xatro.host.reel import Reel
+from xatro.host.frames.reel import Reel
 from xatro.practice.match import play_match
 
 

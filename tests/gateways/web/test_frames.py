@@ -9,7 +9,7 @@ from xatro.catalog import find_game
 from xatro.engine import ORGANISER, PUBLIC, Viewer, World
 from xatro.engine.avatar import NOTE_LENGTH, NOTES_PER_TEAM
 from xatro.gateways.web.page_calls import SPECTATED_MATCHES
-from xatro.host.reel import FEED_LINES, Reel
+from xatro.host.frames.reel import FEED_LINES, Reel
 from xatro.practice.match import play_match
 
 

@@ -3,7 +3,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.gateways.web.client import Client, WebRig
-from xatro.host.tickets import TICKET_SECONDS
+from xatro.host.lobby.tickets import TICKET_SECONDS
 
 
 class Tickets(SynchronousTestCase):

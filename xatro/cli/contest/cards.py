@@ -7,7 +7,7 @@ from html import escape
 from itertools import count
 from pathlib import Path
 
-from xatro.client.tokens import TOKEN_VARIABLE
+from xatro.client.online.tokens import TOKEN_VARIABLE
 from xatro.contest import csv_bytes
 from xatro.gateways.addresses import room_host
 

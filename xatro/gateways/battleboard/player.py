@@ -14,8 +14,8 @@ from xatro.gateways.battleboard.socket import LineSocket
 from xatro.gateways.battleboard.wording import Wording
 from xatro.gateways.leaving import forfeit_durably
 from xatro.host import Avatar, Host, Listener, Match, Reply, Session
+from xatro.host.lobby.reception import Reception
 from xatro.host.names import guest_name
-from xatro.host.reception import Reception
 
 NAME_LENGTH = 32
 EARLY_LEAVES = 64

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IHalfCloseableProtocol
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from xatro.host.reception import Reception
+from xatro.host.lobby.reception import Reception
 from xatro.wire.guard import Guard
 from xatro.wire.outlet import tune_socket
 

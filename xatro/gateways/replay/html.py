@@ -7,8 +7,8 @@ from xatro.engine import World
 from xatro.gateways.replay.sources import LocalSource, Source, at_once, last_cursor, walk
 from xatro.gateways.replay.track import CHUNK_FRAMES, Track, block
 from xatro.gateways.web.assembly import FILE_SCRIPTS, assemble
+from xatro.host.frames.reel import PUBLIC_NAME
 from xatro.host.names import ORGANISER_NAME
-from xatro.host.reel import PUBLIC_NAME
 
 MOST_PICTURES = 20_000
 """Further viewpoints go into a file while all together have fewer events than this.

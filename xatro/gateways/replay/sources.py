@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from xatro.catalog import find_game
 from xatro.engine import Refusal, World
+from xatro.host.frames.reel import PUBLIC_NAME, Form, Frame, Reel, choose_viewpoint
 from xatro.host.names import ORGANISER_NAME
-from xatro.host.reel import PUBLIC_NAME, Form, Frame, Reel, choose_viewpoint
 from xatro.journal import Damaged, DataFolder, SQLiteJournal, StorageError, load_world
 
 if TYPE_CHECKING:
-    from xatro.client.connection import Connection
+    from xatro.client.online.connection import Connection
     from xatro.wire.broker import Remote
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from xatro.gateways.replay.sources import Source, last_cursor, walk
-from xatro.host.reel import Form, Line
+from xatro.host.frames.reel import Form, Line
 
 _PAGE_EVENTS = 1_000
 

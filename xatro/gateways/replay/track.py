@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from xatro.host.reel import Frame, Line
+from xatro.host.frames.reel import Frame, Line
 
 CHUNK_FRAMES = 48
 

@@ -14,7 +14,7 @@ from xatro.engine import Refusal, Viewer
 from xatro.gateways.web.messages import JsonSocket
 from xatro.gateways.web.shapes import encode
 from xatro.host import Host, Match
-from xatro.host.cinema import Cinema
+from xatro.host.frames.cinema import Cinema
 
 FRAME_SECONDS = 1 / 20
 CPU_SHARE = 0.25

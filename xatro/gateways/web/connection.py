@@ -13,7 +13,7 @@ from twisted.internet.interfaces import IReactorTime, ISSLTransport
 from twisted.python.failure import Failure
 from wsproto.utilities import LocalProtocolError
 
-from xatro.host.reception import Connection
+from xatro.host.lobby.reception import Connection
 from xatro.wire.guard import Guard
 from xatro.wire.outlet import tune_socket
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from xatro.engine import IPhase
-from xatro.host.lobby_interfaces import Name
+from xatro.host.lobby.interfaces import Name
 
 
 class IEntrance(IPhase):

@@ -12,9 +12,9 @@ from xatro.gateways.web.broadcast import Broadcast, Broadcasts
 from xatro.gateways.web.interfaces import IPage
 from xatro.gateways.web.messages import JsonSocket, Request
 from xatro.host import Avatar, Reply
-from xatro.host.lobby import Lobby, Visitor
+from xatro.host.lobby.doors import Lobby, Visitor
+from xatro.host.lobby.reception import is_local
 from xatro.host.names import HOUSE_PREFIX, ORGANISER_NAME
-from xatro.host.reception import is_local
 
 FRIENDLY_LABEL = "friendly"
 SPECTATED_MATCHES = 16

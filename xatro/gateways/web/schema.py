@@ -7,7 +7,7 @@ from xatro.engine import Command, GameType, commands_of, rulebook
 from xatro.gateways.web.interfaces import IEntrance, IPage
 from xatro.gateways.web.shapes import Schema, schema_of
 from xatro.host.avatar import CALL_NUMBER
-from xatro.host.lobby import Guest, Lobby, OrganiserLobby
+from xatro.host.lobby.doors import Guest, Lobby, OrganiserLobby
 
 _ID = {"type": ["integer", "string"]}
 _NUMBER = {"type": "integer", "minimum": 0, "exclusiveMaximum": 2**63}

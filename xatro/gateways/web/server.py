@@ -12,7 +12,7 @@ from xatro.gateways.web.schema import protocol_schema
 from xatro.gateways.web.site import HEALTH_PATH, SOCKET_PATH, Document, Sockets, WebFactory
 from xatro.gateways.web.socket import ServerSocket
 from xatro.host import Host
-from xatro.host.reception import Reception
+from xatro.host.lobby.reception import Reception
 
 
 def web_factory(reception: Reception, names: Iterable[str] = ()) -> WebFactory:

@@ -15,8 +15,8 @@ from xatro.gateways.web.messages import Id, JsonSocket, Request
 from xatro.gateways.web.page_calls import PageCalls
 from xatro.gateways.web.shapes import LISTENER, encode, result_converter
 from xatro.host import Avatar, Listener, Reply
-from xatro.host.lobby import Visitor
-from xatro.host.reception import Reception
+from xatro.host.lobby.doors import Visitor
+from xatro.host.lobby.reception import Reception
 from xatro.host.subscription import once_per_batch
 from xatro.wire.guard import AFTER_LOGIN, REFERENCES
 

@@ -15,7 +15,7 @@ from xatro.gateways.web.connection import WebConnection
 from xatro.gateways.web.messages import JsonSocket, Request
 from xatro.gateways.web.site import SOCKET_PATH, Document, Sockets, WebFactory
 from xatro.host import Reply
-from xatro.host.reception import Connection
+from xatro.host.lobby.reception import Connection
 
 _CONNECTIONS = 64
 _FAREWELL_SECONDS = 0.2

@@ -16,7 +16,7 @@ from xatro.host.session import Later, Session
 
 if TYPE_CHECKING:
     from xatro.host.contest.director import Director
-    from xatro.host.reception import Reception
+    from xatro.host.lobby.reception import Reception
 
 _SEATS = 2
 _REASONS = ("crashed", "illegal-move", "failed-to-load", "out-of-time")

@@ -28,7 +28,7 @@ from xatro.host.match import Match
 from xatro.journal import Damaged, Journal, Result
 
 if TYPE_CHECKING:
-    from xatro.host.reception import Reception
+    from xatro.host.lobby.reception import Reception
 
 _log = Logger()
 

@@ -25,17 +25,17 @@ from xatro.engine import (
 )
 from xatro.host.avatar import Avatar
 from xatro.host.contest.commands import OrganiserCalls, PublicCalls, TeamCalls
+from xatro.host.frames.reel import Frame
 from xatro.host.host import storage_refusal
-from xatro.host.lobby_interfaces import ICreator, IGuest, ILobby, IOrganiser, IVisitor
+from xatro.host.lobby.interfaces import ICreator, IGuest, ILobby, IOrganiser, IVisitor
 from xatro.host.match import Match
 from xatro.host.names import HOUSE_PREFIX, check_name
-from xatro.host.reel import Frame
 from xatro.host.session import Later, Reply, Session
 from xatro.host.subscription import Listener, Subscription
 from xatro.journal import Header, StorageError
 
 if TYPE_CHECKING:
-    from xatro.host.reception import Reception
+    from xatro.host.lobby.reception import Reception
 
 PAGE_MATCHES = 500
 

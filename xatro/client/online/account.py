@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
-from xatro.client.connection import Connection, endpoint_for
-from xatro.client.tokens import TOKEN_VARIABLE, token_for
+from xatro.client.online.connection import Connection, endpoint_for
+from xatro.client.online.tokens import TOKEN_VARIABLE, token_for
 from xatro.engine import GameType, Refusal, make_settings, rulebook
 from xatro.wire.broker import Remote
 

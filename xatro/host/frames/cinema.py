@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 from twisted.logger import Logger
 
 from xatro.engine import PUBLIC, Refusal, Viewer
+from xatro.host.frames.reel import Form, Frame, Reel, choose_viewpoint
 from xatro.host.match import Match
 from xatro.host.names import ORGANISER_NAME
-from xatro.host.reel import Form, Frame, Reel, choose_viewpoint
 
 _log = Logger()
 

@@ -16,16 +16,16 @@ from zope.interface import implementer
 
 from xatro.catalog import find_bot
 from xatro.engine import GameType, Refusal
-from xatro.host.cinema import Cinema
 from xatro.host.contest.director import Director
+from xatro.host.frames.cinema import Cinema
 from xatro.host.host import Host
-from xatro.host.lobby import Guest, Lobby, OrganiserLobby, Visitor
-from xatro.host.lobby_interfaces import IVisitor
+from xatro.host.lobby.doors import Guest, Lobby, OrganiserLobby, Visitor
+from xatro.host.lobby.interfaces import IVisitor
+from xatro.host.lobby.seating import Seating
+from xatro.host.lobby.teams import Teams
+from xatro.host.lobby.tickets import Tickets
 from xatro.host.names import GUEST_PREFIX, ORGANISER_NAME
-from xatro.host.seating import Seating
 from xatro.host.session import Reply, Session
-from xatro.host.teams import Teams
-from xatro.host.tickets import Tickets
 
 _log = Logger()
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from xatro.engine import Cursor, Told
 from xatro.host.contest.interfaces import IContestOrganiser, IContestPublic, IContestTeam
-from xatro.host.reel import Form, Frame
+from xatro.host.frames.reel import Form, Frame
 from xatro.host.subscription import Listener
 
 Name = Annotated[str, Meta(max_length=256)]

@@ -7,7 +7,7 @@ from twisted.logger import capturedLogs
 
 from tests.host.test_write_path import HostTestCase
 from tests.rig import Heard, Peer, Rig, result_of
-from xatro.host.reception import DROP_LINES_PER_MINUTE
+from xatro.host.lobby.reception import DROP_LINES_PER_MINUTE
 
 
 class Teams(HostTestCase):

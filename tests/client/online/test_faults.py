@@ -14,8 +14,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.guessing import Guessed, Guessing
 from tests.rig import Rig, disk_full
-from xatro.client.connection import Connection, Unreachable
-from xatro.client.driver import GIVE_UP_SECONDS, Driver
+from xatro.client.online.connection import Connection, Unreachable
+from xatro.client.online.driver import GIVE_UP_SECONDS, Driver
 from xatro.client.program import Program
 from xatro.engine import Refusal
 

@@ -19,7 +19,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import deferLater
 
-from xatro.client.connection import Connection, Unreachable
+from xatro.client.online.connection import Connection, Unreachable
 from xatro.client.program import LAST_STEPS, Answer, Request, Stepped
 from xatro.client.work import search
 from xatro.engine import Refusal, View

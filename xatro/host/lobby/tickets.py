@@ -3,7 +3,7 @@
 from twisted.internet.interfaces import IReactorTime
 
 from xatro.engine import Refusal
-from xatro.host.teams import new_token
+from xatro.host.lobby.teams import new_token
 
 TICKET_SECONDS = 300
 

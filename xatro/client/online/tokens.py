@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from platformdirs import user_config_path
 
-from xatro.client.connection import Connection
+from xatro.client.online.connection import Connection
 from xatro.engine import Refusal
 
 TOKEN_VARIABLE = "XATRO_TOKEN"

@@ -1,0 +1,1 @@
+"""A match as drawn moments, for the page and for replays."""
