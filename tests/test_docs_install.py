@@ -89,7 +89,7 @@ class FirstCommands(SynchronousTestCase):
             self.assertIn(b"<title>xatro</title>", page.read())
         with fetch(f"{url}/health", timeout=60) as health:
             self.assertIn(b'"live_matches":1', health.read())
-        os.killpg(demo.pid, signal.SIGTERM)
+        demo.terminate()  # make passes it on, so a signal to the group would come twice.
         demo.wait(60)
         self.assertNotIn("Traceback", log.read_text())
 
