@@ -25,7 +25,7 @@ class Demo:
     def start(self) -> None:
         host = self._host
         self._next = host.clock.callLater(DEMO_PAUSE_SECONDS, self.start)
-        if any(match.header.label == DEMO_LABEL for match in host.live.values()):
+        if any(match.own_label == DEMO_LABEL for match in host.live.values()):
             return
         game, bots = host.find_game(self._game), self._bots
         bots.append(bots.pop(0))

@@ -75,6 +75,11 @@ class Match:
         return ORGANISER if self.header.in_full_view else PUBLIC
 
     @property
+    def own_label(self) -> str:
+        """The label, if the server itself opened the match. A team may give one any label."""
+        return "" if self.header.creator else self.header.label
+
+    @property
     def attended(self) -> bool:
         """Whether anyone is connected, but for the server's own bots playing a visitor."""
         visitors = [team for team in self.world.state.teams if not team.startswith(HOUSE_PREFIX)]

@@ -54,7 +54,7 @@ class WaysIn:
         host, stoppers = reception.host, []
         release_line_seats(host)
         for match in host.live.values():
-            if match.header.label.startswith("irc:"):
+            if match.own_label.startswith("irc:"):
                 match.pause()  # Without --irc it must not be decided by its clock either.
         if self._port is not None:
             stoppers.append(_start_lines(self._port, reception))

@@ -97,6 +97,14 @@ class Tables(SynchronousTestCase):
         self.rig.clock.advance(0)
         self.assertEqual(self.gateway.heard, {"room": ["said"], "test:a": [], "test:b": []})
 
+    def test_a_team_cannot_take_a_table_over_by_copying_its_label(self):
+        self.begin()
+        self.rig.host.create(BattleBoard, creator="red", label=self.table.label)
+        self.rig.clock.advance(0)
+        self.rig.restart()
+        self.start()
+        self.assertEqual(self.gateway.table_of("test:b").match.id, self.table.match.id)
+
     def test_a_change_that_cannot_be_stored_is_refused_but_a_fact_stands(self):
         self.gateway.store.close()
         self.assertRaises(Refusal, self.table.update, leader="test:b")

@@ -53,7 +53,7 @@ class ChatGateway:
 
     def start(self) -> None:
         """Take up the tables that were open when the server last ran."""
-        matches = {match.header.label: match for match in self.host.live.values()}
+        matches = {match.own_label: match for match in self.host.live.values()}
         for label, record in self.store.load(f"{self.namespace}:").items():
             table = self.tables[label] = Table(self, label, record)
             if record.stage != PLAYING:
@@ -97,7 +97,7 @@ class ChatGateway:
         return None
 
     def _committed(self, match: Match) -> None:
-        table = self.tables.get(match.header.label)
+        table = self.tables.get(match.own_label)
         if table is not None and table.match is match:
             start, table.delivered = table.delivered, match.committed
             private = {team: table.told(team, start) for team in table.names}
