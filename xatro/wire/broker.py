@@ -206,9 +206,9 @@ class Broker(Protocol):
             return encode(self._with_references(value))
 
     def _with_references(self, value: Any) -> Any:
-        """An object may be a whole result, or one of a call's arguments or a result's items."""
-        if isinstance(value, tuple):
-            return tuple(map(self._with_references, value))
+        if isinstance(value, list | tuple):
+            items = map(self._with_references, value)
+            return list(items) if isinstance(value, list) else tuple(items)
         if isinstance(value, dict):
             return {key: self._with_references(item) for key, item in value.items()}
         return Reference(self.export(value)) if hasattr(value, "call") else value
