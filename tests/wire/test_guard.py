@@ -170,7 +170,7 @@ class Limits(Guarded):
 
     def test_a_reference_may_stand_anywhere_in_a_value(self):
         self.server.dataReceived(calls("echo", ([{"deep": self.server}],)))
-        self.assertIsInstance(self.server.heard[0][0]["deep"], Remote)
+        self.assertIsInstance(self.server.heard.pop()[0]["deep"], Remote)
 
     def test_nothing_is_handled_after_a_violation(self):
         self.server.dataReceived(token(10**6, LIST) + calls("echo", (1,)))
