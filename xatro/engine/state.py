@@ -24,6 +24,8 @@ class Outcome(Struct, frozen=True):
         if not self.ranking:
             return f"no result ({self.reason})"
         first = self.ranking[0]
+        if sum(map(len, self.ranking)) == 1:
+            return f"{first[0]} played alone ({self.reason})"
         result = f"{first[0]} wins" if len(first) == 1 else f"a draw between {', '.join(first)}"
         return f"{result} ({self.reason})"
 

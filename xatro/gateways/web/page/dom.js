@@ -35,6 +35,7 @@ function outcomeWords({ ranking, reason }) {
   const why = reason.replaceAll("-", " ");
   if (!ranking.length) return `No result (${why})`;
   const [first] = ranking;
+  if (ranking.flat().length === 1) return `${first[0]} played alone (${why})`;
   return first.length === 1 ? `${first[0]} wins (${why})` : `Draw: ${first.join(", ")} (${why})`;
 }
 
