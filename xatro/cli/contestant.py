@@ -12,15 +12,16 @@ from msgspec.structs import replace
 from twisted.internet.task import deferLater
 
 from xatro.catalog import bot_names, find_game, game_names
+from xatro.cli.remote import LinkReport
 from xatro.client.failure import BotFailure
-from xatro.client.loading import BadBot, forget_modules_beside
+from xatro.client.loading import BadBot
+from xatro.client.neighbours import forget_modules_beside
 from xatro.client.online.connection import Connection, Unreachable
 from xatro.client.online.driver import (
     FIRST_PAUSE_SECONDS,
     LONGEST_PAUSE_SECONDS,
     Connect,
     Driver,
-    Progress,
 )
 from xatro.client.program import Play, Stepped
 from xatro.client.recordings import Recording
@@ -45,7 +46,7 @@ async def is_entered(connection: Connection, team: str, game: str) -> bool:
     return bool(await connection.ask(await connection.as_guest(), "isEntered", team, game))
 
 
-class Contestant(Progress):
+class Contestant(LinkReport):
     """`wrap` makes the program for one match, from the game, `play` and the seed."""
 
     def __init__(
@@ -56,6 +57,7 @@ class Contestant(Progress):
         bot: str,
         wrap: Callable[[GameType, Play, bytes], Stepped],
     ) -> None:
+        super().__init__()
         self._clock = clock
         self._connect = connect
         self._team = team
@@ -63,7 +65,6 @@ class Contestant(Progress):
         self._wrap = wrap
         self._desk: tuple[Connection, Remote] | None = None
         """Kept between matches, each of which has a connection of its own."""
-        self._down = False
         self._told: set[str] = set()
         self._stuck_matches = 0
 
@@ -79,16 +80,6 @@ class Contestant(Progress):
         finally:
             if self._desk is not None:
                 self._desk[0].close()
-
-    def lost(self, why: str) -> None:
-        if not self._down:
-            click.echo(f"Waiting for the server: {why}.", err=True)
-        self._down = True
-
-    def restored(self) -> None:
-        if self._down:
-            click.echo("Connected again.", err=True)
-        self._down = False
 
     async def _play_all(self, wanted: str | None) -> None:
         after, heard, checked = None, "", None

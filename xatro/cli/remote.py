@@ -11,6 +11,7 @@ from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
 from xatro.client.online.connection import DEFAULT_PORT, Connection, Unreachable, endpoint_for
+from xatro.client.online.driver import Progress
 from xatro.engine import Refusal
 from xatro.host.names import ORGANISER_NAME
 from xatro.journal import DataFolder
@@ -20,6 +21,23 @@ T = TypeVar("T")
 _RETRY_SECONDS = 0.2
 _GREETING_SECONDS = 1
 """Perspective Broker speaks first, and HTTP waits. After this long, ask which it is."""
+
+
+class LinkReport(Progress):
+    """Says each new reason for waiting once."""
+
+    def __init__(self) -> None:
+        self._reasons: set[str] = set()
+
+    def lost(self, why: str) -> None:
+        if why not in self._reasons:
+            self._reasons.add(why)
+            click.echo(f"Waiting for the server: {why}.", err=True)
+
+    def restored(self) -> None:
+        if self._reasons:
+            click.echo("Connected again.", err=True)
+        self._reasons.clear()
 
 
 def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:

@@ -48,18 +48,6 @@ def load_bot(game: GameType, bot: str) -> Play:
     return found
 
 
-def forget_modules_beside(bot: Path) -> None:
-    """Have `load_bot` run the bot's own modules afresh too. Installed packages stay."""
-    if not bot.is_file():
-        return
-    folder = bot.resolve().parent
-    local = {entry.name.removesuffix(".py") for entry in folder.iterdir()} - {"xatro", "twisted"}
-    for name in [name for name in sys.modules if name.partition(".")[0] in local]:
-        file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
-        if file and (Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)):
-            del sys.modules[name]
-
-
 def _run_file(file: str) -> dict[str, object]:
     path = Path(file).resolve()
     loader = SourceFileLoader(f"xatro_bot_{path.stem}", file)

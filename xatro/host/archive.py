@@ -131,7 +131,7 @@ def _is_id(id: str) -> bool:
 
 
 def _no_such_match(id: str) -> Refusal:
-    return Refusal("no-such-match", f"there is no match {quoted(id)}; matches() lists them")
+    return Refusal("no-such-match", f"there is no match {quoted(id)}; the page lists them")
 
 
 def _set_aside(id: str) -> Refusal:

@@ -42,7 +42,7 @@ class Progress:
         """The team's first bot has its seat."""
 
     def lost(self, why: str) -> None:
-        """The link has dropped, and the driver is trying again."""
+        """The link has dropped or a try at restoring it has failed, and the driver goes on."""
 
     def restored(self) -> None:
         pass
@@ -103,9 +103,9 @@ class Driver:
                     if isinstance(error, Refusal) and error.code not in _TRANSIENT:
                         raise
                     now = self._clock.seconds()
+                    self._progress.lost(str(error))
                     if last_contact == inf:
                         last_contact, down = now, True
-                        self._progress.lost(str(error))
                         if now - started > LONGEST_PAUSE_SECONDS:
                             pause = FIRST_PAUSE_SECONDS
                     elif now - last_contact > GIVE_UP_SECONDS:
