@@ -1,5 +1,6 @@
 """`xatro join`, against the installed server."""
 
+import re
 from subprocess import TimeoutExpired
 
 from twisted.trial.unittest import SynchronousTestCase
@@ -53,11 +54,49 @@ class Join(SynchronousTestCase):
     def test_a_mended_bot_takes_its_seat_again(self):
         bot = self.server.folder / "mine.py"
         bot.write_text("def play(turn):\n    return turn.legal[9999]\n")
-        failed = self.join("battleboard", "mine.py", "--against", "random")
+        failed = self.join("battleboard", "mine.py", "--against", "random", "--team", "red")
         self.assertEqual(failed.returncode, 1)
         self.assertRegex(failed.stderr, r"(?s)mine.py, line 2, turn \d: IndexError.*join 1 mine.py")
         bot.write_text(FIRST_LEGAL)
-        self.assertRegex(self.join("1", "mine.py").stdout, r"Match 1: \S+ wins \(cities-destroyed")
+        _, *advised = re.findall("`(.*)`", failed.stderr)[-1].split()
+        again = self.server.xatro(*advised)
+        self.assertRegex(again.stdout, r"Match 1: \S+ wins \(cities-destroyed")
+        transcripts = set(self.server.folder.rglob("*.transcript"))
+        self.assertIn("is over already", self.server.xatro(*advised).stdout)
+        self.assertEqual(set(self.server.folder.rglob("*.transcript")), transcripts)
+        self.assertEqual(len(transcripts), 2)
+
+    def test_whichever_of_two_files_fails_gives_the_match_up(self):
+        (self.server.folder / "good.py").write_text(FIRST_LEGAL)
+        (self.server.folder / "bad.py").write_text("def play(turn):\n    return 1 / 0\n")
+        won = self.join("battleboard", "good.py", "--against", "bad.py")
+        self.assertIn("Match 1: good wins (resigned)", won.stdout)
+        self.assertIn("the rival bad.py failed", won.stderr)
+        lost = self.join("battleboard", "bad.py", "--against", "good.py")
+        self.assertIn("run this again", lost.stderr)
+        self.assertIn("bad-rival wins (resigned)", self.server.xatro("replay", 2).stdout)
+
+    def test_each_rival_takes_a_seat(self):
+        (self.server.folder / "mine.py").write_text(FIRST_LEGAL)
+        rivals = [f"--against={bot}" for bot in ("random", "mine.py", "random")]
+        self.assertRegex(self.join("battleboard", "mine.py", *rivals).stdout, r"Match 1: \S+ wins")
+        seats = "mine against bot:random against mine-rival-2 against bot:random:2"
+        self.assertIn(seats, self.server.xatro("replay", 1).stdout)
+
+    def test_it_waits_out_a_server_that_came_back_on_another_data_folder(self):
+        (self.server.folder / "idler.py").write_text(IDLER)
+        bot = self.start("battleboard", "idler.py")
+        self.assertIn("idler is in match 1", bot.stdout.readline())
+        data = self.server.folder / "xatro-data"
+        self.server.kill()
+        data.rename(data.with_name("right"))
+        self.server.start()
+        self.assertTrue(any("another data folder" in line for line in bot.stdout))
+        self.server.kill()
+        data.rename(data.with_name("wrong"))
+        data.with_name("right").rename(data)
+        self.server.start()
+        self.assertIn("Connected again.\n", bot.stdout)
 
     def test_the_same_settings_go_back_to_their_match_and_others_open_another(self):
         for settings, match in [("width=6", 1), ("width=7", 2), ("WIDTH=6", 1)]:

@@ -34,6 +34,23 @@ class Commands(SynchronousTestCase):
         self.assertEqual(json.loads(result.stdout)["ranking"], [["random"], ["loud"]])
         self.assertRegex(result.stderr, r"loud.py, line 3, turn 1: 'oops' was refused.*\nLegal: ")
 
+    def test_no_output_overwrites_a_bot(self):
+        source = "def play(turn):\n    return 'pass'\n"
+        (self.folder / "bot.py").write_text(source)
+        self.xatro("match", "battleboard", "bot.py", "strong", "--save", "saved.json")
+        for command in "match battleboard bot.py strong --save", "replay saved.json --html":
+            self.assertIn("would overwrite", self.xatro(*command.split(), "bot.py").stderr)
+        self.assertEqual((self.folder / "bot.py").read_text(), source)
+
+    def test_debug_says_which_of_two_bots_of_one_name_it_took(self):
+        (self.folder / "bot.py").write_text("def play(turn):\n    return turn.legal[0]\n")
+        self.xatro("match", "battleboard", "bot.py", "bot.py", "--save", "saved.json")
+        self.assertIn("one of bot, bot-2", self.xatro("debug", "saved.json", "bot.py").stdout)
+
+    def test_a_lone_team_that_crashes_is_not_said_to_win(self):
+        (self.folder / "bot.py").write_text("async def play(team):\n  await team.bot()\n  1 / 0")
+        self.assertIn("played alone (crashed)", self.xatro("match", "xatrobots", "bot.py").stdout)
+
     def test_two_people_play_to_the_end(self):
         lines = ["\ufeffnonsense", "legal", "a", "B", *["MW", "ms"] * 4]
         options = "--set", "size=5", "--set", "barriers=0"

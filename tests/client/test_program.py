@@ -2,7 +2,11 @@
 
 import asyncio
 import random
+import sys
+from contextlib import redirect_stderr, suppress
 from hashlib import sha1
+from io import StringIO
+from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -67,6 +71,12 @@ class Turns(SynchronousTestCase):
         ]
         self.assertEqual([digest == digests[0] for digest in digests], [True, True, False])
 
+    def test_a_bug_in_the_game_voids_the_match_and_is_not_the_bots_failure(self):
+        self.patch(Guessing, "guess", lambda *arguments: 1 / 0)
+        result = play(low, low)
+        self.assertEqual((str(result.outcome), result.failures), ("no result (void)", {}))
+        self.assertIn("ZeroDivisionError", result.bugs[0])
+
     def test_with_three_teams_the_others_play_on_after_a_crash(self):
         result = play(low, lambda turn: 1 / 0, "random")
         self.assertEqual(result.outcome.ranking, (("random",), ("low",), ("lambda",)))
@@ -129,6 +139,18 @@ class Teams(SynchronousTestCase):
         self.assertEqual(solutions[0], solutions[1])
         value = int(sha1(b"abc" + solutions[0]).hexdigest(), 16)
         self.assertGreater(value, 199_990 * (MAX_SHA // 200_000))
+
+    def test_a_refusal_that_is_never_awaited_is_reported_and_one_awaited_late_is_not(self):
+        async def bot(team):
+            me = await team.bot()
+            late, _forgotten = me.guess("late"), me.nonsense()
+            await team.sleep(1)
+            with suppress(Refused):
+                await late
+
+        with redirect_stderr(StringIO()) as output:
+            self.run_bot(bot)
+        self.assertRegex(output.getvalue(), r"\Abot: .* never awaited .*'nonsense'.*\n\Z")
 
     def test_a_polling_bot_still_moves_the_clock(self):
         async def poller(team):
@@ -200,6 +222,26 @@ class Files(SynchronousTestCase):
         result = play(path, path)
         self.assertEqual(result.teams, ["mine", "mine-2"])
         self.assertEqual(result.world.state.guessed, [3, 3, 6, 6, 9])
+
+    def two_files(self, brain, bot="import brain\nplay = brain.play\n"):
+        path = self.file(bot)
+        Path(path).with_name("brain.py").write_text(brain)
+        return path
+
+    def test_each_bot_has_its_own_copy_of_the_modules_beside_it(self):
+        counting = "n = 0\ndef play(turn):\n  global n\n  n += {}\n  return f'guess {{n}}'"
+        late = "def play(turn):\n  import brain\n  return brain.play(turn)"
+        threes, twos = self.two_files(counting.format(3)), self.two_files(counting.format(2), late)
+        self.assertEqual(play(threes, twos).world.state.guessed, [3, 2, 6, 4, 9])
+        self.assertEqual(play(threes, threes).world.state.guessed, [3, 3, 6, 6, 9])
+        self.assertEqual(play(twos, threes).world.state.guessed, [2, 3, 4, 6, 6, 9])
+        self.assertNotIn("brain", sys.modules)
+
+    def test_a_crash_in_a_module_beside_the_bot_names_that_module(self):
+        bot = "import brain\ndef play(turn):\n  return brain.think()"
+        path = self.two_files("\ndef think(): 1 / 0", bot)
+        failure = play(path, low).failures["mine"]
+        self.assertEqual((failure.file, failure.line), (path.replace("mine.py", "brain.py"), 2))
 
     def test_a_file_that_cannot_play_gets_one_line(self):
         for game, text, words in [

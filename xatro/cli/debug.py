@@ -72,9 +72,11 @@ def _find(match: str, team: str | None, likely: str, server: str | None) -> Tran
             who = "`xatro match --save`, a tournament and `xatro join` record them"
             raise Refusal("no-transcript", f"{match} holds no transcripts; {who}")
     teams = list(dict.fromkeys(transcript.team for transcript in found))
+    known = f"give --as with one of {printable(', '.join(teams))}"
     wanted = team or (teams[0] if len(teams) == 1 else likely)
+    if team is None and f"{likely}-2" in teams:
+        click.echo(f"Several bots in {match} had that name. This is the first; or {known}.")
     for transcript in found:
         if transcript.team.lower() == wanted.lower():
             return transcript
-    known = f"give --as with one of {printable(', '.join(teams))}"
     raise Refusal("no-transcript", f"{match} has no transcript of {quoted(wanted)}: {known}")

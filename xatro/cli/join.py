@@ -2,11 +2,9 @@
 
 import os
 import secrets
-import subprocess
-import sys
+import shlex
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +13,13 @@ import click
 from xatro.catalog import find_game, game_names
 from xatro.cli.contestant import CONTEST, Contestant, is_entered
 from xatro.cli.options import read_settings, set_option
-from xatro.cli.remote import reach, run
-from xatro.client.loading import is_built_in, load_bot
+from xatro.cli.remote import LinkReport, reach, run
+from xatro.cli.rivals import Rivals
+from xatro.client.loading import load_bot
+from xatro.client.neighbours import Neighbours
 from xatro.client.online.account import Account
-from xatro.client.online.connection import Connection, Unreachable
-from xatro.client.online.driver import Driver, Progress
-from xatro.client.online.tokens import TOKEN_VARIABLE, token_for
+from xatro.client.online.connection import DEFAULT_PORT, Unreachable
+from xatro.client.online.driver import Driver
 from xatro.client.program import Play, Program, Stepped
 from xatro.client.recordings import Recording
 from xatro.client.transcript import Transcript
@@ -28,6 +27,7 @@ from xatro.client.wrapping import OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, View
 from xatro.host.names import HOUSE_PREFIX, suggest_name
 
+_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 _STARTING_SECONDS = 3
 """Time for a server that was started just before this command to begin listening."""
 
@@ -37,14 +37,19 @@ _STARTING_SECONDS = 3
 @click.argument("bot")
 @click.option(
     "--server",
-    default="127.0.0.1:8787",
+    default=_SERVER,
     show_default=True,
     envvar="XATRO_SERVER",
     metavar="HOST:PORT",
     help="Or tls:HOST:PORT, with :trustRoots=DIR for a certificate of the organiser's own.",
 )
 @click.option("--team", envvar="XATRO_TEAM", help="Your team.  [default: the bot's name]")
-@click.option("--against", metavar="BOT", help="Open a match against this bot, and run it too.")
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    help="Open a match against this bot, and run it too; repeat it for more seats.",
+)
 @set_option
 @click.option("--child", is_flag=True, hidden=True, help="Stop when standard input closes.")
 def join(
@@ -52,7 +57,7 @@ def join(
     bot: str,
     server: str,
     team: str | None,
-    against: str | None,
+    against: Sequence[str],
     assignments: Sequence[str],
     child: bool,
 ) -> None:
@@ -68,11 +73,10 @@ def join(
         threading.Thread(target=_stop_with_parent, daemon=True).start()
 
     async def main(reactor: Any) -> None:
-        account = Account(reactor, server, team or suggest_name(Path(bot).stem))
-        player = _Player(reactor, account, bot, children, recorded=not child)
-        await player.play(target, against, assignments)
+        account = Account(reactor, server, team or _team_of(bot))
+        await _Player(reactor, account, bot, rivals, child=child).play(target, assignments)
 
-    with ExitStack() as children:
+    with Rivals(against) as rivals:
         try:
             run(main)
         except Unreachable as error:
@@ -90,44 +94,48 @@ def _stop_with_parent() -> None:
     os._exit(1)
 
 
-class _Report(Progress):
+class _Report(LinkReport):
     def __init__(self, team: str, program: Stepped) -> None:
+        super().__init__()
         self._team = team
         self._program = program
 
     def joined(self, view: View) -> None:
-        missing = 0 if view["outcome"] else view["seats"] - len(view["teams"])
+        if view["outcome"]:
+            click.echo(f"Match {view['match']} of {view['game']} is over already.")
+            if isinstance(self._program, Recording):
+                self._program.discard()  # It would hide the transcript of the match itself.
+            return
+        missing = view["seats"] - len(view["teams"])
         waiting = f"; waiting for {missing} more team{'s' * (missing > 1)}" if missing else ""
         click.echo(f"{self._team} is in match {view['match']} of {view['game']}{waiting}.")
         if isinstance(self._program, Recording):
             self._program.seated(view["match"])
             click.echo(f"Its transcript, for `xatro debug`, is {self._program.path}", err=True)
 
-    def lost(self, why: str) -> None:
-        click.echo(f"Waiting for the server: {why}.", err=True)
 
-    def restored(self) -> None:
-        click.echo("Connected again.", err=True)
+def _team_of(bot: str) -> str:
+    return suggest_name(Path(bot).stem)
 
 
 class _Player:
     def __init__(
-        self, reactor: Any, account: Account, bot: str, children: ExitStack, *, recorded: bool
+        self, reactor: Any, account: Account, bot: str, rivals: Rivals, *, child: bool
     ) -> None:
         self._reactor = reactor
         self._account = account
         self._bot = bot
-        self._children = children
-        self._recorded = recorded
+        self._rivals = rivals
+        self._child = child
 
     @property
     def _team(self) -> str:
         return self._account.team
 
-    async def play(self, target: str, against: str | None, assignments: Sequence[str]) -> None:
-        reactor, account = self._reactor, self._account
+    async def play(self, target: str, assignments: Sequence[str]) -> None:
+        reactor, account, against = self._reactor, self._account, self._rivals.bots
         connection = await reach(reactor, account.server, _STARTING_SECONDS)
-        plain = against is None and not assignments
+        plain = not against and not assignments
         if target.lower() == CONTEST and not plain:
             raise Refusal("bad-arguments", "a contest picks rivals and settings; name a game")
         if target.lower() == CONTEST or (
@@ -144,12 +152,13 @@ class _Player:
                 raise Refusal("bad-settings", f"match {target} has its settings; leave out --set")
         game = find_game(name)
         seed = secrets.token_bytes(32)
+        for rival in against:
+            with Neighbours(Path(rival)):
+                load_bot(game, rival)
         play, settings = load_seeded(game, self._bot, seed), read_settings(game, assignments)
-        if against is not None:
-            load_bot(game, against)
         await account.sign_in(connection)
-        if against is not None:
-            target = await self._find_rival(connection, game, target, against, settings)
+        if against:
+            target = await self._rivals.seat(account, connection, game, target, settings)
         elif settings:
             target = await account.match_with(game, settings)
         await self._play_one(target, self._program(game, play, seed))
@@ -157,7 +166,7 @@ class _Player:
     def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
         """The bot for one match. `play` should have come from `load_seeded` with this seed."""
         program = Program(play, self._team, seed)
-        if not self._recorded:
+        if self._child:
             return program
         blank = Transcript.blank(game.name, self._team, seed)
         try:
@@ -178,42 +187,27 @@ class _Player:
             raise Refusal("replaced", f"another program joined as {self._team}; {advice}") from None
         if program.failure is not None:
             click.echo(str(program.failure), err=True)
-            if isinstance(program, Recording) and driver.match:
-                again = f"xatro debug {driver.match} {self._bot} --as {self._team}"
-                click.echo(f"To look at it in a debugger: {again}", err=True)
-            seat = f"mend it, and `xatro join {driver.match} {self._bot}` takes its seat again"
-            raise click.ClickException(f"the bot failed; {seat}" if driver.match else "it failed")
+            raise click.ClickException(await self._after_failure(driver.match, program))
         if outcome is None:
             raise click.ClickException("play returned without joining: call `await team.bot()`")
         click.echo(f"Match {driver.match}: {Outcome(outcome['ranking'], outcome['reason'])}.")
 
-    async def _find_rival(
-        self,
-        connection: Connection,
-        game: GameType,
-        target: str,
-        rival: str,
-        settings: dict[str, Any],
-    ) -> str:
-        """The server runs a built-in rival. A file runs here, in a process of its own."""
-        account = self._account
-        hosted = is_built_in(game, rival) and not target.isdigit()
-        team = HOUSE_PREFIX + rival if hosted else f"{self._team[:26]}-rival"
-        if not hosted:
-            try:
-                token = await token_for(connection, account.server, team, given=False)
-            except Refusal as refusal:
-                why = f"the rival needs a team of its own, {team}, and got {refusal.code}"
-                raise Refusal(refusal.code, f"{why}: play against a built-in bot") from None
-        if not target.isdigit():
-            target = await account.ask("create", game.name, settings, [self._team, team])
-        if not hosted:
-            command = [sys.executable, "-P", "-m", "xatro", "join", target, rival, "--child"]
-            command += ["--server", account.server, "--team", team]
-            environment = {**os.environ, TOKEN_VARIABLE: token}
-            self._children.enter_context(
-                subprocess.Popen(
-                    command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
-                )
-            )
-        return target
+    async def _after_failure(self, match: str | None, program: Stepped) -> str:
+        """Say what to do next. A seat that nobody will come back to is given up."""
+        account, bot = self._account, self._bot
+        if match is None:
+            return "it failed"
+        if self._child:
+            if not self._team.startswith(HOUSE_PREFIX):
+                await account.resign(match)
+            return f"the rival {bot} failed"
+        if isinstance(program, Recording):
+            again = shlex.join(["xatro", "debug", match, bot, "--as", self._team])
+            click.echo(f"To look at it in a debugger: {again}", err=True)
+        if self._rivals.run_here:
+            await account.resign(match)
+            return "the bot failed, and its rival stops with it; mend it, and run this again"
+        command = ["xatro", "join", match, bot]
+        command += ["--team", self._team] * (self._team != _team_of(bot))
+        command += ["--server", account.server] * (account.server != _SERVER)
+        return f"the bot failed; mend it, and `{shlex.join(command)}` takes its seat again"

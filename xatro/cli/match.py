@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from xatro.cli.options import game_argument, read_settings, seed_option, set_option
+from xatro.cli.options import game_argument, read_settings, seed_option, set_option, spare_source
 from xatro.client.transcript import Transcripts
 from xatro.engine import GameType
 from xatro.journal.saved import save_match
@@ -23,6 +23,7 @@ from xatro.practice.match import MatchResult, play_match
 @click.option(
     "--save",
     type=click.Path(path_type=Path, dir_okay=False),
+    callback=spare_source,
     help="Keep the match in a file, for `xatro replay` and `xatro debug`.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")

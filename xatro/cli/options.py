@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from xatro.catalog import find_game
-from xatro.engine import GameType, read_setting, rulebook
+from xatro.engine import GameType, Refusal, read_setting, rulebook
 
 game_argument = click.argument("game", callback=lambda context, _, name: find_game(name))
 
@@ -39,3 +39,10 @@ data_option = click.option(
 def read_settings(game: GameType, assignments: Iterable[str]) -> dict[str, Any]:
     kind = rulebook(game).settings_type
     return dict(read_setting(kind, assignment) for assignment in assignments)
+
+
+def spare_source(ctx: click.Context, option: click.Parameter, file: Path | None) -> Path | None:
+    """For an option that writes a file: one wrong completion must not cost a bot."""
+    if file is not None and file.suffix.lower() == ".py" and file.exists():
+        raise Refusal("bad-file", f"{option.opts[0]} would overwrite {file}; name another file")
+    return file

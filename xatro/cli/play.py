@@ -7,11 +7,10 @@ import click
 
 from xatro.cli.match import report_failures
 from xatro.cli.options import game_argument, read_settings, seed_option, set_option
-from xatro.client.loading import load_bot
-from xatro.client.program import Program
+from xatro.client.program import Program, Stepped
 from xatro.engine import Game, GameType, Refusal, TurnGame
 from xatro.gateways.terminal import Left, Terminal
-from xatro.practice.match import run_match, team_names
+from xatro.practice.match import run_match, start_bot, team_names
 
 HUMAN = "human"
 
@@ -28,7 +27,7 @@ def play(game: GameType, seats: Sequence[str], seed: int, assignments: Sequence[
     """
     humans = [seat.lower() == HUMAN for seat in seats]
     if any(humans) and not issubclass(game, TurnGame):
-        advice = f"write a bot, and run `xatro match {game.name} YOUR_BOT strong`"
+        advice = f"write a bot, and run `xatro match {game.name} YOUR_BOT ITS_RIVAL`"
         raise Refusal("real-time", f"{game.name} runs in real time, for programs only: {advice}")
 
     def hand_over(team: str) -> None:
@@ -39,12 +38,17 @@ def play(game: GameType, seats: Sequence[str], seed: int, assignments: Sequence[
 
     terminal = Terminal(game, input, click.echo, hand_over)
     teams = team_names(seats)
-    plays = [terminal.play if h else load_bot(game, s) for s, h in zip(seats, humans, strict=True)]
+
+    def start(seat: int, team: str, bot_seed: bytes) -> Stepped:
+        if humans[seat]:
+            return Program(terminal.play, team, bot_seed)
+        return start_bot(game, seats[seat], team, bot_seed)
+
     try:
         result = run_match(
             game,
             teams,
-            lambda seat, team, bot_seed: Program(plays[seat], team, bot_seed),
+            start,
             seed=seed,
             settings=read_settings(game, assignments),
             people=[team for team, human in zip(teams, humans, strict=True) if human],

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from xatro.catalog import find_game
+from xatro.cli.options import spare_source
 from xatro.engine import Refusal, World, quoted
 from xatro.gateways.replay.html import draw_tracks, export
 from xatro.gateways.replay.sources import (
@@ -29,7 +30,12 @@ from xatro.journal.saved import load_match
 
 @click.command()
 @click.argument("match")
-@click.option("--html", type=click.Path(path_type=Path, dir_okay=False), help="Write this file.")
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path, dir_okay=False),
+    callback=spare_source,
+    help="Write this file.",
+)
 @click.option(
     "--as",
     "viewer",

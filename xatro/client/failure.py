@@ -53,8 +53,11 @@ def explain(error: BaseException, file: str, turn: Turn | None = None) -> BotFai
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith((_LIBRARY, "<frozen"))
     ]
-    own = [frame.lineno for frame in frames if frame.filename == file]
-    line = own[-1] if own else getattr(error, "lineno", None)
+    folder, line = Path(file).resolve().parent, getattr(error, "lineno", None)
+    if own := [f for f in frames if f.filename == file or Path(f.filename).parent == folder]:
+        line = own[-1].lineno
+        if own[-1].filename != file:  # It is in a module beside the bot.
+            file = str(Path(file).with_name(Path(own[-1].filename).name))
     if isinstance(error, Refused) and error.code in ("team-full", "unknown-command"):
         return BotFailure("crashed", f"Refused: {error}. {_OTHER_GAME}", file, line)
     if isinstance(error, ForeignWait) or any("asyncio" in Path(f.filename).parts for f in frames):

@@ -6,6 +6,8 @@ an offline match, a pipe, a transcript) supplies both the clock and the server.
 
 import heapq
 import inspect
+import sys
+from collections import deque
 from collections.abc import Callable, Sequence
 from math import inf
 from random import Random
@@ -24,6 +26,7 @@ LAST_STEPS = 16
 """How many more steps a program gets, to read the outcome, once its match has ended."""
 
 _SHORTEST_SLEEP = 0.001
+_REFUSALS_WATCHED = 16
 
 
 class Request(NamedTuple):
@@ -69,6 +72,7 @@ class Program:
         self._team = team
         self._seed = seed
         self._main: Task[None] | None = None
+        self._unawaited: deque[Refused] = deque(maxlen=_REFUSALS_WATCHED)
 
     def step(self, now: float, answers: Sequence[Answer]) -> list[Request]:
         if self.done:
@@ -76,7 +80,7 @@ class Program:
         self.now = now
         for id, result in answers:
             if isinstance(result, Refusal):
-                self._unanswered.pop(id).settle(error=Refused(result.code, result.sentence))
+                self._refuse(self._unanswered.pop(id), Refused(result.code, result.sentence))
             else:
                 self._unanswered.pop(id).settle(result)
         sleepers = self._sleepers
@@ -96,6 +100,8 @@ class Program:
         return requests
 
     def close(self) -> None:
+        if not self.done and self._turns is None:
+            self._warn_of_unawaited()
         self.done = True
         while self.loop.tasks:
             try:
@@ -126,3 +132,14 @@ class Program:
         elif not is_late(error):
             self.failure = explain(error, file_of(self._play), turn)
         self.close()
+
+    def _refuse(self, answer: Pending[Any], refused: Refused) -> None:
+        if not answer.callbacks and not is_late(refused):
+            self._unawaited.append(refused)
+        answer.settle(error=refused)
+
+    def _warn_of_unawaited(self) -> None:
+        """A call is sent even without `await`, so Python's own warning never comes."""
+        if never_raised := [error for error in self._unawaited if error.__traceback__ is None]:
+            words = f"a call that was never awaited was refused: {never_raised[0]}"
+            print(f"{self._team}: {words}", file=sys.stderr)

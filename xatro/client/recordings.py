@@ -43,6 +43,10 @@ class Recording(Recorder):
         with suppress(OSError):
             self.path = self.path.rename(folder() / f"{_part(match)}+{self._name}")
 
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
+
     def close(self) -> None:
         super().close()
         with suppress(OSError):

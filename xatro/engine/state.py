@@ -10,6 +10,9 @@ from xatro.engine.viewers import Bot
 Timer = tuple[str, *tuple[Any, ...]]
 """The name of the game's method to call, then its arguments."""
 
+_NO_FEAT = ("resigned", "crashed", "illegal-move", "out-of-time", "time-limit", "max-turns")
+"""A team that plays alone is ranked first however it ends, but these are not called wins."""
+
 
 class Outcome(Struct, frozen=True):
     """How a match ended. `ranking` is best first, and teams that tie share a group."""
@@ -24,7 +27,7 @@ class Outcome(Struct, frozen=True):
         if not self.ranking:
             return f"no result ({self.reason})"
         first = self.ranking[0]
-        if sum(map(len, self.ranking)) == 1:
+        if self.reason in _NO_FEAT and sum(map(len, self.ranking)) == 1:
             return f"{first[0]} played alone ({self.reason})"
         result = f"{first[0]} wins" if len(first) == 1 else f"a draw between {', '.join(first)}"
         return f"{result} ({self.reason})"

@@ -59,7 +59,7 @@ class Terminal:
                 cursor = await self._tell(bot, cursor, omit=display.splitlines())
                 self._show(display)
             if not self._had_choice:
-                self._show(_examples(prompt["legal"]))
+                self._show(_examples(prompt["legal"], team.name))
                 self._had_choice = len(prompt["legal"]) > 1
             await self._take_line(bot, team.name, prompt["legal"], display)
             if self._people > 1 and await bot.phase() != TURN:
@@ -81,7 +81,7 @@ class Terminal:
 
     async def _take_line(self, bot: Any, name: str, legal: list[str], display: str) -> None:
         """Read until the game accepts a line."""
-        advice = f"{_HELP}\n{_examples(legal)}"
+        advice = f"{_HELP}\n{_examples(legal, name)}"
         own = {"legal": ", ".join(legal), "view": display, "help": advice, "?": advice}
         while True:
             where, line = self._read(f"{name}> ")
@@ -126,8 +126,9 @@ class Terminal:
                 return cursor
 
 
-def _examples(legal: list[str]) -> str:
-    """The first legal line, and the first that starts with another word."""
+def _examples(legal: list[str], team: str) -> str:
+    """The first legal line not aimed at the team itself, and the first with another verb."""
+    legal = sorted(legal, key=lambda line: team in line.split()[1:])
     verb = legal[0].partition(" ")[0]
     others = [line for line in legal if line.partition(" ")[0] != verb]
     return f"For example: {', or '.join(legal[:1] + others[:1])}"

@@ -5,25 +5,35 @@ registered team's can have, so it can never pass for one.
 """
 
 import re
+from collections.abc import Sequence
 
 from xatro.engine import Refusal, quoted
 
 ORGANISER_NAME = "organiser"
 HOUSE_PREFIX = "bot:"
 GUEST_PREFIX = "web:"
+NAME_LENGTH = 32
 DISPLAY_NAME_LENGTH = 100
 
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
+_NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{NAME_LENGTH}}}")
 _JOINERS = str.maketrans("", "", "\u200c\u200d")  # Emoji and Persian need them.
 _RESERVED = ("public", ORGANISER_NAME)
 
 
 def check_name(name: str, kind: str) -> None:
     if not _NAME.fullmatch(name):
-        rule = "1 to 32 letters, digits, - or _"
+        rule = f"1 to {NAME_LENGTH} letters, digits, - or _"
         raise Refusal("bad-name", f"a {kind}'s name is {rule}, not {quoted(name)}")
     if name.lower() in _RESERVED:
         raise Refusal("bad-name", f"{name} is reserved; choose another name")
+
+
+def house_teams(bots: Sequence[str]) -> list[str]:
+    """The seats of these built-in bots. A second `bot:strong` is `bot:strong:2`."""
+    copies = (bots[: place + 1].count(bot) for place, bot in enumerate(bots))
+    return [
+        HOUSE_PREFIX + bot + f":{copy}" * (copy > 1) for bot, copy in zip(bots, copies, strict=True)
+    ]
 
 
 def guest_team(namespace: str, name: str) -> str:

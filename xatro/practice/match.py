@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from xatro.client.failure import BotFailure
 from xatro.client.loading import is_built_in, load_bot
+from xatro.client.neighbours import Neighbours, OwnModules
 from xatro.client.program import Play, Program, Stepped
 from xatro.client.transcript import Transcripts
 from xatro.client.wrapping import OwnRandom, load_seeded
@@ -55,15 +56,22 @@ def play_match(
     """
 
     def start(seat: int, team: str, bot_seed: bytes) -> Stepped:
-        bot = bots[seat]
-        if isinstance(bot, str) and is_built_in(game, bot):
-            program: Stepped = Program(load_bot(game, bot), team, bot_seed)
-        else:
-            play = bot if callable(bot) else load_seeded(game, str(bot), bot_seed)
-            program = OwnRandom(Program(play, team, bot_seed), bot_seed)
+        program = start_bot(game, bots[seat], team, bot_seed)
         return program if transcripts is None else transcripts.record(program, team, bot_seed)
 
     return run_match(game, team_names(bots), start, seed=seed, settings=settings)
+
+
+def start_bot(game: GameType, bot: BotSource, team: str, seed: bytes) -> Stepped:
+    """A bot in this process, with what a process of its own would give it to itself."""
+    if isinstance(bot, str) and is_built_in(game, bot):
+        return Program(load_bot(game, bot), team, seed)
+    if callable(bot):
+        return OwnRandom(Program(bot, team, seed), seed)
+    neighbours = Neighbours(Path(bot))
+    with neighbours:
+        play = load_seeded(game, str(bot), seed)
+    return OwnModules(OwnRandom(Program(play, team, seed), seed), neighbours)
 
 
 def run_match(

@@ -50,6 +50,8 @@ class _Seat:
         self.team = team
         self.program = program
         self.answers: list[Answer] = []
+        self.failure: BotFailure | None = None
+        """The program's, unless it failed on being told of a bug in the game."""
         self._match = match
         self._person = person
         self._session = Session(team)
@@ -65,8 +67,13 @@ class _Seat:
                 self._avatars[bot].call(name, args, kwargs, reply)
             else:
                 self._match.answer(reply, self._join(bot))
-        if self.program.failure is not None:
-            self._match.forfeit(self.team, self.program.failure.reason)
+        if self.program.failure is None:
+            return
+        if any(isinstance(result, Refusal) and result.code == "game-bug" for _, result in answers):
+            self._match.abort("void")
+        else:
+            self.failure = self.program.failure
+            self._match.forfeit(self.team, self.failure.reason)
 
     def close(self) -> None:
         self.program.close()
@@ -103,7 +110,7 @@ class Simulation:
 
     @property
     def failures(self) -> dict[str, BotFailure]:
-        return {seat.team: seat.program.failure for seat in self._seats if seat.program.failure}
+        return {seat.team: seat.failure for seat in self._seats if seat.failure}
 
     def run(self) -> None:
         """Play to the end, then let each program read the outcome."""

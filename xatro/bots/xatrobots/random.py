@@ -12,8 +12,9 @@ NAMES = ["captain", "bot1", "bot2"]
 async def play(team: Team[Avatar]) -> None:
     view = await (await team.bot("captain")).view()
     names = NAMES[: view["settings"]["max_bots"]]
+    bots = [await team.bot(name) for name in names]
     keys: list[str] = []
-    await team.gather(*[wander(team, await team.bot(name), keys) for name in names])
+    await team.gather(*[wander(team, bot, keys) for bot in bots])
 
 
 async def wander(team: Team[Avatar], bot: Avatar, keys: list[str]) -> None:

@@ -1,9 +1,10 @@
 """One team at one server: logging in, now and after each lost connection."""
 
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from xatro.client.online.connection import Connection, endpoint_for
+from xatro.client.online.connection import Connection, Unreachable, endpoint_for
 from xatro.client.online.tokens import TOKEN_VARIABLE, token_for
 from xatro.engine import GameType, Refusal, make_settings, rulebook
 from xatro.wire.broker import Remote
@@ -18,6 +19,8 @@ class Account:
         """After a login, as it was registered."""
         self._clock = clock
         self._token = ""
+        self._server_id = ""
+        """Of the data folder that knows the token."""
         self._first: tuple[Connection, Remote] | None = None
 
     async def sign_in(self, connection: Connection) -> None:
@@ -37,9 +40,15 @@ class Account:
         connection = await Connection.to(self._clock, endpoint_for(self._clock, self.server))
         try:
             return connection, await self._log_in(connection)
-        except Refusal:
+        except (Refusal, Unreachable):
             connection.close()
             raise
+
+    async def resign(self, match: str) -> None:
+        """Give a match up, if the server can be reached and the team's captain is in it."""
+        with suppress(Refusal, Unreachable):
+            connection, lobby = await self.connect()
+            await connection.ask(await connection.ask(lobby, "join", match), "resign")
 
     async def match_with(self, game: GameType, settings: Mapping[str, Any]) -> str:
         """The open match with these settings that the team is still in, or else a new one."""
@@ -68,7 +77,14 @@ class Account:
         except Refusal as refusal:
             if refusal.code != "bad-token":
                 raise
+            if self._server_id not in ("", await _id_of(connection, await connection.as_guest())):
+                raise Unreachable("it was started again on another data folder") from None
             advice = f"check --team and {TOKEN_VARIABLE}, or ask the organiser for a new one"
             raise Refusal("bad-token", f"that is not the token of {self.team}: {advice}") from None
+        self._server_id = self._server_id or await _id_of(connection, lobby)
         self.team = await connection.ask(lobby, "teamName")
         return lobby
+
+
+async def _id_of(connection: Connection, door: Remote) -> str:
+    return str((await connection.ask(door, "server"))["id"])

@@ -11,7 +11,8 @@ _PAGE_EVENTS = 1_000
 async def passages(source: Source, viewer: str, at: int | None, boards: bool) -> AsyncIterator[str]:
     """With `boards` each new display is shown, and otherwise just the last."""
     facts = source.facts
-    yield f"{facts['title']}: {' against '.join(facts['teams'])}, as {viewer} sees it."
+    teams = " against ".join(facts["teams"]) or "nobody has joined"
+    yield f"{facts['title']}: {teams}, as {viewer} sees it."
     last, shown = await last_cursor(source, viewer, at), None
     form: Form = "text" if boards else "none"
     async for frame in walk(source, viewer, last, 1 if boards else _PAGE_EVENTS, form):

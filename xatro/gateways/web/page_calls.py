@@ -14,7 +14,7 @@ from xatro.gateways.web.messages import JsonSocket, Request
 from xatro.host import Avatar, Reply
 from xatro.host.lobby.doors import Lobby, Visitor
 from xatro.host.lobby.reception import is_local
-from xatro.host.names import HOUSE_PREFIX, ORGANISER_NAME
+from xatro.host.names import ORGANISER_NAME, house_teams
 
 FRIENDLY_LABEL = "friendly"
 SPECTATED_MATCHES = 16
@@ -82,7 +82,7 @@ class PageCalls:
         if bot is not None:
             book, defaults = rulebook(game), door.host.defaults.get(game.name, {})
             count = book.seats(make_settings(book.settings_type, defaults, settings or {}))
-            seats = [f"{HOUSE_PREFIX}{bot}{f':{n}' * (n > 1)}" for n in range(1, count)]
+            seats = house_teams([bot] * (count - 1))
             seats.insert(0 if first else count, lobby.team)
         return lobby.create(name, settings, seats, FRIENDLY_LABEL)
 

@@ -60,7 +60,6 @@ class Reel:
     def __init__(self, source: World, length: int) -> None:
         self.length = length
         self.turn_based = issubclass(source.rulebook.game, TurnGame)
-        self.drawings = 0
         self._source = source
         self._world = World(
             source.rulebook.game, source.settings, id=source.id, reserved=source.reserved
@@ -176,7 +175,6 @@ class Reel:
             self._drawn[key] = (
                 {"picture": str(picture)} if picture else {"text": game.display(view)}
             )
-            self.drawings += 1
         return self._drawn[key]
 
     def _seat(self, viewer: Viewer) -> Viewer:

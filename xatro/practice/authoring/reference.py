@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args, get_type_hints, is_typeddict
+
+from msgspec import Struct
 
 from xatro.engine import Command, GameType, IAvatar, commands_of, describe_settings, rulebook
+from xatro.engine.shapes import describe_type
 
 
 def reference(game: GameType) -> str:
@@ -26,6 +29,12 @@ def _sections(game: GameType) -> Iterator[str]:
     yield "## In every phase"
     always = [*game.always, IAvatar]
     yield command_table({n: c for interface in always for n, c in commands_of(interface).items()})
+    shapes = dict.fromkeys(s for c in book.own.values() for s in _shapes(c.hints.get("return")))
+    yield "## Replies" if shapes else ""
+    yield _table(
+        ["Dict", "Keys", "Meaning"],
+        [[f"`{shape.__name__}`", _keys(shape), shape.__doc__ or ""] for shape in shapes],
+    )
     yield "## Settings"
     yield _table(
         ["Setting", "Default", "Allowed", "Meaning"],
@@ -53,6 +62,21 @@ def _sections(game: GameType) -> Iterator[str]:
             for name, event in book.events.items()
         ],
     )
+
+
+def _shapes(hint: Any, within: tuple[Any, ...] = ()) -> Iterator[Any]:
+    """The typed dicts and structs that a reply may hold, outermost first."""
+    parts: Iterable[Any] = get_args(hint)
+    if (is_typeddict(hint) or isinstance(hint, type(Struct))) and hint not in within:
+        yield hint
+        parts, within = get_type_hints(hint).values(), (*within, hint)
+    for part in parts:
+        yield from _shapes(part, within)
+
+
+def _keys(shape: Any) -> str:
+    hints = get_type_hints(shape).items()
+    return ", ".join(f"`{name}: {describe_type(hint)}`" for name, hint in hints)
 
 
 def _table(headings: Sequence[str], rows: Sequence[Iterable[Any]]) -> str:

@@ -85,7 +85,8 @@ def _hints(game: GameType) -> str:
     bots = [world.join(0, f"team{seat + 1}", "captain") for seat in range(world.seats)]
     hints = [f"The view has {', '.join(world.view(world.viewer(bots[0])))}."]
     if issubclass(game, TurnGame):
-        lines = [line for bot in bots for line in world.call(0, bot, "legal")]
+        legal = [(bot.team, line) for bot in bots for line in world.call(0, bot, "legal")]
+        lines = [line for team, line in legal if team not in line.split()]
         hints = [f"A line is like {line!r}." for line in lines[:1]] + hints
         hints.append("Read it as `turn.view`, and keep what you learn in `turn.memory`.")
     else:

@@ -95,7 +95,7 @@ async function showMatch(visit, match, { unaddressed = false } = {}) {
   theatre.onChange = () => {
     const away = !theatre.following || theatre.viewer !== app.team;
     const idle = away ? "Go to your own live view to play" : "Waiting for the others";
-    seat?.offer([...theatre.board.legal], idle);
+    seat?.offer([...theatre.board.legal], app.team, idle);
   };
   showSeat();
   visit.show(theatre.element);

@@ -32,10 +32,11 @@ class Seat {
     );
   }
 
-  offer(legal, idle) {
+  offer(legal, team, idle) {
     this.state.textContent = legal.length ? "Your turn: click or type" : idle;
     this.element.classList.toggle("to-move", legal.length > 0);
-    this.input.placeholder = legal.length ? `such as: ${legal[0]}` : "";
+    const example = legal.find((line) => !line.split(" ").includes(team));
+    this.input.placeholder = example ? `such as: ${example}` : "";
     fill(this.suggestions, legal.slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value })));
     const button = (line) => h("button", { onclick: () => this.enter(line) }, line);
     fill(this.choices, legal.length <= MOST_BUTTONS && legal.map(button));

@@ -14,7 +14,7 @@ const link = new Link({
   onLost: () => setTimeout(stop, 0, "The program has ended."),
   onFrame: ({ frame, legal, finished }) => {
     board.draw(frame, legal);
-    seat.offer(legal, "");
+    seat.offer(legal, null, "");
     if (finished) stop("The game is over.");
   },
 });
