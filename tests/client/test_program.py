@@ -1,9 +1,9 @@
 """The bot library as a bot's author meets it, in offline matches."""
 
 import asyncio
+import contextlib
 import random
 import sys
-from contextlib import redirect_stderr, suppress
 from hashlib import sha1
 from io import StringIO
 from pathlib import Path
@@ -145,10 +145,10 @@ class Teams(SynchronousTestCase):
             me = await team.bot()
             late, _forgotten = me.guess("late"), me.nonsense()
             await team.sleep(1)
-            with suppress(Refused):
+            with contextlib.suppress(Refused):
                 await late
 
-        with redirect_stderr(StringIO()) as output:
+        with contextlib.redirect_stderr(StringIO()) as output:
             self.run_bot(bot)
         self.assertRegex(output.getvalue(), r"\Abot: .* never awaited .*'nonsense'.*\n\Z")
 
