@@ -60,10 +60,9 @@ class Command:
         self.parameters = list(inspect.signature(declaration).parameters.values())
         for parameter in self.parameters:
             if parameter.name not in self.hints:
-                raise BadGame(
-                    f"{self.name}: give {parameter.name} a type; an interface's methods "
-                    "take no self"
-                )
+                if parameter.name == "self":
+                    raise BadGame(f"{self.name}: an interface's methods take no self; remove it")
+                raise BadGame(f"{self.name}: give {parameter.name} a type")
         self._takes_bytes = any(may_hold_bytes(self.hints[p.name]) for p in self.parameters)
         self.variadic = any(p.kind is p.VAR_POSITIONAL for p in self.parameters)
         if self.variadic and len(self.parameters) > 1:

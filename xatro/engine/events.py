@@ -35,7 +35,15 @@ class Event(Struct, frozen=True, tag_field="type"):
     @classmethod
     def describe(cls, told: Mapping[str, Any]) -> str:
         """Word one viewer's copy of the event; empty if it is not worth a line."""
-        return cls.says.format_map(told)
+        try:
+            return cls.says.format_map(told)
+        except KeyError as error:
+            if (name := error.args[0]) in marked_fields(cls):
+                error.add_note(
+                    f"{cls.__name__}.says may not use {name}, which is marked as a secret. Keep "
+                    f"the mark, and override `describe(told)` to use it only `if {name!r} in told`."
+                )
+            raise
 
 
 class PublicEvent(Event, frozen=True):

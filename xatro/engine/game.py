@@ -21,6 +21,13 @@ StateT = TypeVar("StateT", bound=State)
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
+def listed(teams: Iterable[str], form: str) -> tuple[str, ...]:
+    """One name is iterable too, and would be taken for a team of each letter."""
+    if isinstance(teams, str):
+        raise TypeError(f"a list of teams belongs where {teams!r} is: write {form}")
+    return tuple(teams)
+
+
 class Game(AvatarCalls, Generic[StateT, SettingsT]):
     """The rules of one game. Subclass `Game[YourState, YourSettings]`.
 
@@ -63,12 +70,13 @@ class Game(AvatarCalls, Generic[StateT, SettingsT]):
 
     def eliminate(self, teams: Iterable[str], reason: str) -> None:
         """Put teams out together. That alone does not end the match."""
-        self.emit(TeamsEliminated(tuple(teams), reason))
+        self.emit(TeamsEliminated(listed(teams, "eliminate([team], reason)"), reason))
 
     def finish(self, reason: str, ranking: Iterable[Iterable[str]] | None = None) -> None:
         """End the match, unless it has ended. The ranking is `standings()` by default."""
         if self.state.outcome is None:
-            groups = map(tuple, self.standings() if ranking is None else ranking)
+            ranking = self.standings() if ranking is None else ranking
+            groups = (listed(group, "a ranking as [[first], [second, tied]]") for group in ranking)
             self.emit(MatchEnded(tuple(filter(None, groups)), reason))
 
     def win(self, team: str, reason: str) -> None:

@@ -10,7 +10,7 @@ from xatro.engine import turn_state
 from xatro.engine.avatar import OVER, Cursor, View
 from xatro.engine.commands import Call, IPhase
 from xatro.engine.events import events_in
-from xatro.engine.game import Game
+from xatro.engine.game import Game, listed
 from xatro.engine.refusals import NotYet, Refusal, quoted
 from xatro.engine.turn_state import (
     BOT_MAX_TURNS,
@@ -63,7 +63,7 @@ class TurnGame(Game[StateT, SettingsT]):
 
     def set_order(self, order: Sequence[str]) -> None:
         """Fix the order of turns, once, before the first."""
-        self.emit(OrderSet(tuple(order)))
+        self.emit(OrderSet(listed(order, "set_order([first, second])")))
 
     def begin_turn(self, team: str, *, counted: bool = True) -> None:
         """Give `team` the turn, unless the match has ended or now reaches `max_turns`."""

@@ -254,6 +254,8 @@ class World:
     def _fire(self) -> None:
         timers = self.state.timers
         timer = min(timers, key=timers.__getitem__)
+        if isinstance(timer, str):
+            raise TypeError(f'a timer\'s key is a tuple: write timers["{timer}",] with the comma')
         due = timers[timer]
         try:
             getattr(self.game, timer[0])(*timer[1:])
