@@ -4,7 +4,7 @@ from contextlib import closing
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.guessing import Guessed, Guessing
+from tests.guessing import Guessed, Guessing, NumberDealt
 from tests.processes import scratch
 from xatro.engine import Outcome, Refusal
 from xatro.journal import DataFolder, Header, Result, SQLiteJournal, StorageError
@@ -119,7 +119,28 @@ class SavedMatches(SynchronousTestCase):
         for spoilt, words in [
             (text.replace('format":1', 'format":2'), "upgrade xatro"),
             (text[:-20], "damaged"),
-            (text.replace('"guessed","team"', '"gone","team"'), "damaged"),
+            (text.replace('"type":"guessed",', ""), "damaged"),
+            (text.replace('"guessed","team"', '"gone","team"'), "('gone') does not fit"),
+            (text.replace('"highest":9', '"highest":1'), "its settings do not fit"),
         ]:
             self.path.write_text(spoilt)
             self.assertIn(words, self.assertRaises(Refusal, self.load).sentence)
+
+    def test_an_event_that_the_game_no_longer_takes_is_named(self):
+        class Grown(NumberDealt, frozen=True, tag="number-dealt"):
+            suit: str
+
+        class Stricter(NumberDealt, frozen=True, tag="number-dealt"):
+            def apply(self, state):
+                assert not state.numbers, "dealt already"
+                NumberDealt.apply(self, state)
+
+        for event, words in [
+            (Grown, "event 6 .*`suit`. A new field needs a default"),
+            (Stricter, "event 7 .*applying it raised AssertionError: dealt already"),
+        ]:
+            game = type("Changed", (Guessing,), {"events": (event, Guessed)})
+            refusal = self.assertRaises(Refusal, load_match, self.path, {"guessing": game}.get)
+            self.assertRegex(refusal.sentence, f"is otherwise intact, but {words}")
+            self.assertIn("('number-dealt') does not fit guessing as it is now", refusal.sentence)
+            self.assertNotIn("damaged", refusal.sentence)

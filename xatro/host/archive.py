@@ -11,6 +11,7 @@ from twisted.logger import Logger
 from xatro.engine import Refusal, quoted
 from xatro.host.match import Match
 from xatro.journal import Damaged, StorageError, load_world
+from xatro.journal.records import Unfit
 
 if TYPE_CHECKING:
     from xatro.host.host import Host
@@ -123,7 +124,10 @@ class Archive:
 
     def _report(self, id: int, error: Exception) -> None:
         self.set_aside.add(id)
-        _log.critical("Match {id} is damaged and set aside: {why}", id=id, why=str(error))
+        state = "kept as it is," if isinstance(error, Unfit) else "damaged"
+        _log.critical(
+            "Match {id} is {state} and set aside: {why}", id=id, state=state, why=str(error)
+        )
 
 
 def _is_id(id: str) -> bool:

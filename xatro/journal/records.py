@@ -6,11 +6,15 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 from msgspec import Struct
 
-from xatro.engine import Event, GameType, Outcome, World, rulebook
+from xatro.engine import Event, GameType, Outcome, Rulebook, World, quoted, rulebook
 
 
 class Damaged(Exception):
     """One stored match cannot be read back. The others are unharmed."""
+
+
+class Unfit(Damaged):
+    """A stored match is well formed, but the game's code, as it is now, cannot take it."""
 
 
 class Header(Struct, frozen=True):
@@ -162,14 +166,44 @@ def load_world(
 ) -> World:
     """Fold a stored match, or more of it onto `world`; or raise `Damaged`."""
     book = rulebook(game)
-    try:
-        if world is None:
+    if world is None:
+        try:
             settings = msgspec.convert(header.settings, book.settings_type)
             world = World(game, settings, header.seed, id=str(header.id), reserved=header.reserved)
-        for entry in entries:
-            if entry.seq != len(world.log):
-                raise ValueError(f"events {len(world.log)} to {entry.seq - 1} are missing")
+        except Exception as error:  # A game's `__post_init__` can raise anything.
+            raise Unfit(f"its settings do not fit {book.name} as it is now: {error}") from error
+    for entry in entries:
+        if entry.seq != len(world.log):
+            raise Damaged(f"events {len(world.log)} to {entry.seq - 1} are missing")
+        try:
             world.replay(entry.at, book.decode_events(entry.events))
-    except Exception as error:  # A game's `apply` can raise anything at damaged data.
-        raise Damaged(f"{type(error).__name__}: {error}") from error
+        except Exception as error:  # So can its `apply`.
+            raise _diagnosis(book, entry, len(world.log), error) from error
     return world
+
+
+class _Tagged(Struct):
+    type: str
+
+
+def _diagnosis(book: Rulebook, entry: Entry, applied: int, error: Exception) -> Damaged:
+    """Why an entry could not be folded, when `applied` events of the match had been."""
+    try:
+        stored = msgspec.json.decode(entry.events, type=list[msgspec.Raw])
+        names = [msgspec.json.decode(event, type=_Tagged).type for event in stored]
+    except (ValueError, TypeError) as malformed:
+        return Damaged(f"the step at event {entry.seq + 1} cannot be read: {malformed}")
+
+    def unfit(place: int, cause: str) -> Unfit:
+        event = f"event {place + 1} ({quoted(names[place - entry.seq])})"
+        return Unfit(f"{event} does not fit {book.name} as it is now: {cause}")
+
+    for place, (name, event) in enumerate(zip(names, stored, strict=True), entry.seq):
+        if name not in book.events:
+            return unfit(place, "no event has that tag. A tag must never change")
+        try:
+            msgspec.json.decode(event, type=book.events[name])
+        except Exception as invalid:
+            return unfit(place, f"{invalid}. A new field needs a default, an old one its type")
+    cause = f"applying it raised {type(error).__name__}: {error}"
+    return unfit(applied, f"{cause}. An `apply` must go on taking the events that are stored")

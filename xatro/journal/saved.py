@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from xatro.engine import GameType, Refusal, World
-from xatro.journal.records import Damaged, Entry, Header, load_world
+from xatro.journal.records import Damaged, Entry, Header, Unfit, load_world
 
 FORMAT = 1
 
@@ -62,6 +62,8 @@ def load_match(path: Path, find_game: Callable[[str], GameType]) -> SavedMatch:
         world = load_world(find_game(file.header.game), file.header, entries)
     except OSError as error:
         raise Refusal("bad-file", f"cannot read {path}: {error.strerror}") from None
+    except Unfit as error:
+        raise Refusal("bad-file", f"{path} is otherwise intact, but {error}") from None
     except (ValueError, Damaged) as error:
         raise Refusal("bad-file", f"{path} is not a saved match, or is damaged: {error}") from None
     return SavedMatch(file.header, world, file.transcripts)
