@@ -1,5 +1,7 @@
 """`xatro tournament`: an offline round robin, with each bot in its own process."""
 
+import traceback
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Any
 import click
 
 from xatro.catalog import find_game
-from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
+from xatro.cli.batch import jobs_option, limit_options, printable, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
 from xatro.cli.tables import print_table
 from xatro.contest import prepare_to_fit
@@ -46,7 +48,7 @@ from xatro.practice.workers import Pool, Workers, as_finished
 )
 @set_option
 @secret_seed_option
-@click.option("--update", is_flag=True, help="Replay the matches of changed bots or settings.")
+@click.option("--update", is_flag=True, help="Play again the matches that a change affects.")
 @click.option("--replays/--no-replays", default=True, help="Whether the site has replays.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 @jobs_option
@@ -87,12 +89,15 @@ def tournament(
         report.write_tables(out)
         _print(report, folder)
         write_site(out / "site", f"{game.title or game.name} tournament", report, replays=replays)
-        if replays:
-            _export_replays(report, folder, pool)
+        undrawn = _export_replays(report, folder, pool) if replays else []
     click.echo(f"\nSee {out / 'standings.csv'} and {out / 'site' / 'index.html'}.")
     if buggy := [result.match for result in report.results if result.bugs]:
         cause = f"{game.name}'s own code failed in {len(buggy):,} of the matches"
         raise click.ClickException(f"{cause}: see {folder.log_file(buggy[0])}")
+    if undrawn:
+        cause = f"{len(undrawn):,} of the replays could not be drawn; the results are whole"
+        advice = f"`xatro check {game.name}` looks for such faults"
+        raise click.ClickException(f"{cause}.\n{printable(undrawn[0])}{advice}.")
 
 
 def _play(round_robin: Tournament, workers: Workers) -> None:
@@ -115,13 +120,18 @@ def _print(report: Report, folder: Folder) -> None:
         for row in report.standings
     ]
     print_table(["Place", "Bot", "Rating", "Record", "Failures"], rows)
+    if void := Counter(r.outcome.reason for r in report.results if not r.outcome.ranking):
+        reasons = ", ".join(f"{count:,} {summary(reason)}" for reason, count in void.most_common())
+        share = f"{void.total():,} of {len(report.results):,} matches"
+        click.echo(f"\n{share} had no result, and count for nobody: {reasons}.")
     for team, results in report.failed.items():
         if results:
             click.echo(f"\n{team}: {summary(results[0].failures[team].message)}")
             click.echo(f"  The first traceback is in {folder.log_file(results[0].match)}")
 
 
-def _export_replays(report: Report, folder: Folder, pool: Pool) -> None:
+def _export_replays(report: Report, folder: Folder, pool: Pool) -> list[str]:
+    """Gives a traceback for each that the game could not draw."""
     names = [result.match for result in report.results]
     missing = [name for name in names if not folder.replay_file(name).exists()]
     exports = as_finished(
@@ -129,10 +139,19 @@ def _export_replays(report: Report, folder: Folder, pool: Pool) -> None:
         lambda name: pool.call(_export, folder.match_file(name), folder.replay_file(name)),
         pool.room,
     )
+    crashes = []
     with progress_bar("Replays", len(names), len(names) - len(missing)) as advance:
-        for _ in exports:
+        for _, crash in exports:
+            crashes += [crash] if crash else []
             advance()
+    return crashes
 
 
-def _export(saved: Path, page: Path) -> None:
-    write_whole(page, page_of(load_match(saved, find_game).world))
+def _export(saved: Path, page: Path) -> str | None:
+    world = load_match(saved, find_game).world
+    try:
+        content = page_of(world)
+    except Exception:  # The game's `picture`, `display` and wording can raise anything.
+        return traceback.format_exc(limit=-3)
+    write_whole(page, content)
+    return None

@@ -34,6 +34,15 @@ class Manifest(_Versioned):
     rules: Rules
     bots: dict[str, dict[str, str]]
     """The digests of each team's files."""
+    code: dict[str, str] = {}
+    """The digests of the game's modules. An older folder has none."""
+    first_code: dict[str, str] = {}
+    """Those that were first recorded, with which any earlier results are taken to be played."""
+
+    @property
+    def revision(self) -> list[tuple[str, str]]:
+        """Tells apart the versions of the game's code. It is empty for the first."""
+        return sorted(self.code.items() ^ self.first_code.items())
 
     def changes(self, new: "Manifest") -> list[str]:
         """In words, what `new` alters that results depend on. A bot may come or go."""
@@ -45,10 +54,11 @@ class Manifest(_Versioned):
         if "the game" in altered:
             return [f"the game was {self.rules.game}"]
         found = [f"{name} was {was.get(name)} and is now {now[name]}" for name in altered]
-        for team, files in new.bots.items():
-            old = self.bots.get(team, files)
+        sources = [("the game's code", self.code or new.code, new.code)]
+        sources += [(team, self.bots.get(team, files), files) for team, files in new.bots.items()]
+        for what, old, files in sources:
             if edited := sorted({name for name, _ in old.items() ^ files.items()}):
-                found.append(f"{team} has changed ({', '.join(edited)})")
+                found.append(f"{what} has changed ({', '.join(edited)})")
         return found + ["the seed has changed"] * (self.seed != new.seed)
 
 

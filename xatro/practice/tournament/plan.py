@@ -5,7 +5,7 @@ their code included. So neither the order of play nor the other entrants change 
 a bot that has been taught a published match's secrets gets another match.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from math import comb
 
@@ -45,9 +45,16 @@ def check_size(rules: Rules, bots: int, rounds: int) -> None:
 
 
 def fixtures(
-    rules: Rules, entrants: Mapping[str, Entrant], rounds: int, seed: int
+    rules: Rules,
+    entrants: Mapping[str, Entrant],
+    rounds: int,
+    seed: int,
+    revision: Sequence[object],
 ) -> list[Fixture]:
-    """In each round, every two bots meet once from each seat."""
+    """In each round, every two bots meet once from each seat.
+
+    `revision` stands for the game's code, which alters no seed: a mended match keeps its deal.
+    """
     digests = {team: entrant.digest for team, entrant in entrants.items()}
     settings = sha256(encode([rules.game, rules.settings], order="sorted")).hexdigest()
     tables, planned = list(seatings(sorted(entrants), rules.seats)), []
@@ -58,6 +65,6 @@ def fixtures(
             name = ".".join(teams)
             if len(name) > _LONGEST_NAME:
                 name = sha256(name.encode()).hexdigest()
-            conditions = sha256(encode([own, rules.limits])).hexdigest()[:16]
+            conditions = sha256(encode([own, rules.limits, *revision])).hexdigest()[:16]
             planned.append(Fixture(f"{name}.{round}", round, job, conditions))
     return planned
