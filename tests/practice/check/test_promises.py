@@ -6,7 +6,7 @@ from typing import Any
 
 from tests.guessing import Guessed, Guessing
 from tests.practice.check.case import CheckTestCase
-from tests.practice.check.relay import ClockStarted, Relay, Rested
+from tests.practice.check.relay import BatonMade, ClockStarted, Relay, Rested
 from xatro.engine import Event, Game, NotYet, PublicEvent, Refusal
 from xatro.practice.check import Promise
 
@@ -155,6 +155,10 @@ class LegalTests(CheckTestCase):
     def test_no_line(self):
         self.assertBreaks(Promise.LEGAL, self.with_lines(lambda lines: []), "no lines", moves=0)
 
+    def test_line_that_is_not_text(self):
+        game = self.with_lines(lambda lines: [("guess", 1)])
+        self.assertBreaks(Promise.LEGAL, game, "must be a string, not ('guess', 1)", moves=0)
+
     def test_repeated_line(self):
         game = self.with_lines(lambda lines: [*lines, "guess 2"])
         self.assertBreaks(Promise.LEGAL, game, "'guess 2' more than once", moves=0)
@@ -225,6 +229,18 @@ class CrashTests(CheckTestCase):
 
 
 class PlainDataTests(CheckTestCase):
+    def test_field_of_the_engines_is_replaced(self):
+        class Clashing(Guessing):
+            def project(self, viewer):
+                return {"turn": "guessing"}
+
+        class Repeating(Guessing):
+            def project(self, viewer):
+                return {"teams": tuple(self.state.teams)}
+
+        self.assertBreaks(Promise.VIEW, Clashing, "the engine uses the name turn; rename it")
+        self.assertPasses(Repeating, matches=1)
+
     def test_keys_that_json_would_change(self):
         class Keyed(Guessing):
             def project(self, viewer):
@@ -304,6 +320,29 @@ class EndingTests(CheckTestCase):
                 super().on_start()
 
         self.assertBreaks(Promise.ENDS, Timeless, "no timer ends the match")
+
+    def test_real_time_game_that_only_play_can_end(self):
+        class Timeless(Relay):
+            def on_start(self):
+                for team in self.state.teams:
+                    self.emit(BatonMade(team, self.chance.token()))
+
+        words, settings = "no timer ends the match", {"laps": 1}
+        self.assertBreaks(Promise.ENDS, Timeless, words, moves=0, settings=settings)
+
+    def test_no_turn_is_begun(self):
+        class Forgetful(Guessing):
+            def on_start(self):
+                pass
+
+        self.assertBreaks(Promise.ENDS, Forgetful, "No turn was ever begun", "super()", moves=0)
+
+    def test_sample_calls_that_are_all_refused(self):
+        class Misspelt(Relay):
+            def sample_call(self, random):
+                return "rnu", []
+
+        self.assertBreaks(Promise.SAMPLES, Misspelt, "No call", "there is no command 'rnu'")
 
     def test_real_time_game_with_no_sample_calls(self):
         class Mute(Relay):

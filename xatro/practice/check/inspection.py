@@ -18,14 +18,18 @@ from xatro.practice.check.outputs import (
     stored,
 )
 from xatro.practice.check.steps import Answer, Inspect, Send, Setup, Step, Wait, fork, perform
+from xatro.practice.check.stopping import run_the_clock_out
 from xatro.practice.check.values import brief, contrast, differences, spell
 
 _LINES, _LINES_IF_THOROUGH = 6, 400
 _CALLS, _CALLS_IF_THOROUGH = 10, 40
 _VIEWERS_IF_THOROUGH = 10
 _REDRAWS_FOR_A_SUSPECT = 3
+_STAGED_TIMERS = 500
+"""Once so many have fired on copies of one match, no further stop is staged in it."""
 
 _ODD_TEXT = re.compile(r"[<&\\{]")
+_DATA_LINE = re.compile(r'\sdata-line="([^"]*)"')
 _REDRAWN = ("as it is", "redrawn")
 
 
@@ -40,6 +44,11 @@ class Inspector:
         """The call that is being tried on a copy, if any."""
         self.redraws = 0
         """How many times `redraw` changed something."""
+        self.lines: set[str] = set()
+        """All that were legal at some time."""
+        self.drawn_lines: set[str] = set()
+        """Each `data_line` of a picture, as XML has it."""
+        self._staged_timers = 0
 
     def legal(self, bot: str) -> list[str]:
         """The lines of a bot that is in `Turn`."""
@@ -47,11 +56,15 @@ class Inspector:
         lines: list[str] = answer.value
         if answer.events:
             raise Fault(Promise.REFUSAL, f"legal() emitted {brief(answer.events)}.")
-        if not (isinstance(lines, list | tuple) and set(map(type, lines)) == {str}):
+        if not (isinstance(lines, list | tuple) and lines):
             raise Fault(Promise.LEGAL, f"{bot} must move, but legal() gives no lines: {answer}")
+        if set(map(type, lines)) != {str}:
+            odd = brief(next(line for line in lines if type(line) is not str))
+            raise Fault(Promise.LEGAL, f"Each line of `legal_lines` must be a string, not {odd}.")
         if len(set(lines)) < len(lines):
             [(line, _)] = Counter(lines).most_common(1)
             raise Fault(Promise.LEGAL, f"legal() lists {line!r} more than once.")
+        self.lines.update(lines)
         return list(lines)
 
     def inspect(self, step: Inspect) -> None:
@@ -82,6 +95,17 @@ class Inspector:
             mishaps = [Wait(), Send(bot, "resign")]
             for mishap in mishaps if step.thorough else random.sample(mishaps, 1):
                 _Bench(self._setup, world).ask(mishap, random.choice(viewers), draw=True)
+        if step.thorough and world.state.started and not isinstance(world.game, TurnGame):
+            self._stage_a_stop()
+
+    def _stage_a_stop(self) -> None:
+        """Random play may always end a match that idle teams would never finish."""
+        if self._staged_timers < _STAGED_TIMERS:
+            copy = fork(self._setup, self._world)
+            for wait in run_the_clock_out(copy):
+                perform(copy, wait)
+                self._staged_timers += 1
+            require_full_ranking(copy)
 
     def _try_lines(self, bot: str, random: Random, thorough: bool) -> None:
         lines = self.legal(bot)
@@ -96,6 +120,7 @@ class Inspector:
         world = self._world
         outputs = shown(world, viewer)
         require_well_formed(outputs, viewer)
+        self.drawn_lines.update(_DATA_LINE.findall(str(outputs["picture"])))
         heard = news(world, viewer, self._cursors[viewer])
         self._cursors[viewer] += len(heard)
         if world.state.outcome is None:

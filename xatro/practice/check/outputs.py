@@ -1,13 +1,14 @@
 """All that leaves a match, for a viewer or for the disk, and whether it is well formed."""
 
+from copy import copy
 from typing import Any
 from xml.etree import ElementTree
 
 import msgspec
 
-from xatro.engine import Event, Rulebook, Told, Viewer, World
+from xatro.engine import Event, Rulebook, Told, View, Viewer, World
 from xatro.practice.check.faults import Fault, Promise, running
-from xatro.practice.check.values import brief, contrast, sets_in, spell, unplain
+from xatro.practice.check.values import brief, contrast, leaves, sets_in, spell, unplain
 
 
 def name_of(viewer: Viewer) -> str:
@@ -35,9 +36,9 @@ def stored(rules: Rulebook, events: list[Event]) -> list[Event]:
         back = rules.decode_events(msgspec.json.encode(events))
     except (TypeError, ValueError, msgspec.MsgspecError) as error:
         raise Fault(Promise.STORAGE, f"{brief(events)} did not come back: {error}") from None
-    for event, copy in zip(events, back, strict=True):
+    for event, twin in zip(events, back, strict=True):
         name = type(event).__name__
-        if found := contrast(name, event, copy, ("emitted", "read back"), strict=True):
+        if found := contrast(name, event, twin, ("emitted", "read back"), strict=True):
             raise Fault(Promise.STORAGE, f"{found}\nGive each field exactly its declared type.")
     return back
 
@@ -51,10 +52,24 @@ def shown(world: World, viewer: Viewer) -> dict[str, Any]:
     if unordered is not None:
         where = spell("view", unordered)
         raise Fault(Promise.PLAIN, f"For {who}, {where} is a set, which has no order. Sort it.")
+    _require_engines_fields(world, viewer, view)
     with running(f"display, for {who},"):
         text = game.display(view)
     with running(f"picture, for {who},"):
         return {"view": view, "text": text, "picture": game.picture(view)}
+
+
+def _require_engines_fields(world: World, viewer: Viewer, view: View) -> None:
+    bare: Any = copy(world)
+    bare.game = copy(world.game)
+    bare.game.project = lambda viewer: {}
+    for name, value in bare.snapshot(viewer).items():
+        if view[name] != value and list(leaves(view[name])) != list(leaves(value)):
+            raise Fault(
+                Promise.VIEW,
+                f"`project` gives {name} as {brief(view[name])}, in place of {brief(value)}: "
+                f"the engine uses the name {name}; rename it.",
+            )
 
 
 def require_well_formed(outputs: dict[str, Any], viewer: Viewer) -> None:

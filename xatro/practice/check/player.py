@@ -21,13 +21,13 @@ from xatro.practice.check.steps import (
     fork,
     perform,
 )
+from xatro.practice.check.stopping import run_the_clock_out
 from xatro.practice.check.trial import Trial
 
 REAL_TIME_MOVES = 1_200
 TURN_BASED_MOVES = 10_000
 """After so many moves the teams stop playing, and the clock must end the match."""
 MOVES_IN_ONE_TURN = 1_000
-TIMERS_TO_THE_END = 10_000
 
 _BOTS_PER_TEAM = 4
 _CURIOUS_STEPS = 100
@@ -67,7 +67,7 @@ class Player:
                 yield Inspect(random.getrandbits(32), thorough=True)
             elif random.random() < 4 / (8 + number):
                 yield Inspect(random.getrandbits(32), thorough=random.random() < 0.05)
-        yield from self._run_the_clock_out()
+        yield from run_the_clock_out(self._world, self._trial.movers)
         yield Inspect(random.getrandbits(32), thorough=True)
 
     def _count_new_events(self) -> set[type[Event]]:
@@ -91,7 +91,8 @@ class Player:
 
     def _play(self) -> Iterator[Step]:
         world = self._world
-        if not self._turns and type(world.game).sample_call is Game.sample_call:
+        samples = type(world.game).sample_call is not Game.sample_call
+        if not self._turns and not samples:
             raise Fault(Promise.ENDS, "A game that is not turn-based needs `sample_call`.")
         turn, turn_began = 0, 0
         for move in range(TURN_BASED_MOVES if self._turns else REAL_TIME_MOVES):
@@ -99,7 +100,12 @@ class Player:
                 return
             if self._turns and world.state.turns_counted != turn:
                 turn, turn_began = world.state.turns_counted, move
-            if self._turns and move - turn_began > MOVES_IN_ONE_TURN:
+            stalled = self._turns and move - turn_began > MOVES_IN_ONE_TURN
+            idle = not samples and not self._trial.movers() and world.next_due() == inf
+            if (stalled or idle) and world.state.mover is None:
+                advice = "End `on_start` with `super().on_start()`, or begin a turn yourself"
+                raise Fault(Promise.ENDS, f"No turn was ever begun. {advice}.")
+            if stalled:
                 raise Fault(Promise.ENDS, f"No turn was counted in {MOVES_IN_ONE_TURN:,} moves.")
             if world.next_due() <= world.now:
                 yield Wait()
@@ -179,16 +185,3 @@ class Player:
         call = sampled(self._world, bot, self._random)
         self._trial.require_unchanged("sample_call")
         return call
-
-    def _run_the_clock_out(self) -> Iterator[Step]:
-        world = self._world
-        for _ in range(TIMERS_TO_THE_END):
-            if world.state.outcome is not None:
-                return
-            if world.next_due() != inf:
-                yield Wait()
-            elif movers := self._trial.movers():
-                yield Send(movers[0], "resign")  # A person has no clock to run out.
-            else:
-                raise Fault(Promise.ENDS, "If no team acts now, no timer ends the match.")
-        raise Fault(Promise.ENDS, f"{TIMERS_TO_THE_END:,} timers fired, and the match goes on.")

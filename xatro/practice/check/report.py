@@ -66,10 +66,12 @@ class Report(Struct):
     endings: Counter[str] = msgspec.field(default_factory=Counter)
     unseen_events: list[str] = []
     """The game's events that no match emitted, so that nothing about them was checked."""
+    notes: list[str] = []
+    """What may be a fault, or was not checked, in a sentence each."""
 
     def __str__(self) -> str:
         if self.failure is not None:
-            return f"{self.game} failed. {self.failure}"
+            return "\n\n".join([f"{self.game} failed. {self.failure}", *self.notes])
         endings = ", ".join(f"{reason} {count}" for reason, count in self.endings.most_common())
         lines = [
             f"{self.game} passed: {self.matches:,} match{'es' * (self.matches != 1)}, "
@@ -78,4 +80,4 @@ class Report(Struct):
         ]
         if self.unseen_events:
             lines.append(f"Never emitted, so not checked: {', '.join(self.unseen_events)}.")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.notes])

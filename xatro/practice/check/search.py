@@ -11,12 +11,15 @@ from typing import Any
 import hypothesis
 from msgspec.structs import replace
 
-from xatro.engine import Event, GameType, derive_seed, make_settings, rulebook
+from xatro.engine import Event, Game, GameType, derive_seed, make_settings, rulebook
+from xatro.practice.check.coverage import Coverage
 from xatro.practice.check.elsewhere import rerun_elsewhere
+from xatro.practice.check.faults import Promise
 from xatro.practice.check.plans import Plan, plans
 from xatro.practice.check.player import Player
 from xatro.practice.check.report import Report
 from xatro.practice.check.shrinking import run, shorten
+from xatro.practice.check.slips import slips
 from xatro.practice.check.steps import Setup, Step
 from xatro.practice.check.trial import Trial
 from xatro.practice.check.values import leaves
@@ -96,7 +99,8 @@ class _Search:
         """In how many matches each kind of event has been emitted."""
         self._samples: list[Trial] = []
         self._attempts_left = _SIMPLER_PLANS
-        self.report = Report(game.name)
+        self._coverage = Coverage()
+        self.report = Report(game.name, notes=list(slips(game)))
         self.words: set[str] = set()
         """Text from the game's events, among which are the names that its settings take."""
 
@@ -137,7 +141,13 @@ class _Search:
         if report.failure is not None:
             report.failure = shorten(report.failure, _after(SHRINK_SECONDS * 0.7))
         else:
-            report.failure = rerun_elsewhere(self._samples)
+            report.failure = self._coverage.failure() or rerun_elsewhere(self._samples)
+        if report.failure is None:
+            if not report.redraws:
+                lacks = self._game.redraw is Game.redraw
+                cause = "the game has no `redraw`" if lacks else "`redraw` never changed the state"
+                report.notes.append(f"No secret was checked: {cause}.")
+            report.notes += self._coverage.notes()
         unseen = [event for event in self._game.events if event not in self._seen]
         report.unseen_events = [str(event.__struct_config__.tag) for event in unseen]
         return report
@@ -160,6 +170,8 @@ class _Search:
         else:
             self._hurry = _after(SHRINK_SECONDS * 0.3)
         report.failure = failure
+        if failure.promise is Promise.RETURNS:
+            raise _Enough  # Each attempt at a simpler match would take as long again.
         if plan.odd_names:
             self._fails(replace(plan, odd_names=False))  # Easier to read, if it fails too.
         return True
@@ -170,6 +182,7 @@ class _Search:
     def _count(self, trial: Trial) -> None:
         """Take note of a match that passed."""
         report, events = self.report, trial.live.log.events
+        self._coverage.add(trial)
         report.matches += 1
         report.steps += len(trial.transcript)
         report.redraws += trial.inspector.redraws

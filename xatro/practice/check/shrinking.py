@@ -8,22 +8,27 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
-from xatro.practice.check.faults import Fault
+from xatro.practice.check.faults import Fault, Promise, games_traceback
 from xatro.practice.check.report import Failure
 from xatro.practice.check.steps import Inspect, Step
 from xatro.practice.check.trial import Trial
+from xatro.practice.check.watchdog import Stuck, watched
 
 _FEW_STEPS = 20
 
 
 def run(trial: Trial, steps: Callable[[], Iterable[Step]]) -> Failure | None:
     try:
-        trial.begin()
-        for step in steps():
-            trial.take(step)
+        with watched():
+            trial.begin()
+            for step in steps():
+                trial.take(step)
+        return None
     except Fault as fault:
-        return Failure(fault.promise, fault.detail, trial.setup, trial.steps, trial.transcript)
-    return None
+        promise, detail = fault.promise, fault.detail
+    except Stuck as stuck:
+        promise, detail = Promise.RETURNS, f"It was stopped here:\n{games_traceback(stuck)}"
+    return Failure(promise, detail, trial.setup, trial.steps, trial.transcript)
 
 
 def shorten(failure: Failure, hurry: Callable[[], bool]) -> Failure:
@@ -37,7 +42,7 @@ def shorten(failure: Failure, hurry: Callable[[], bool]) -> Failure:
         failure = found
         return True
 
-    if not failure.steps:
+    if not failure.steps or failure.promise is Promise.RETURNS:
         return failure
     *earlier, last = failure.steps
     moves = [step for step in earlier if not isinstance(step, Inspect)]

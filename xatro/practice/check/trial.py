@@ -32,7 +32,7 @@ class Trial:
         self._folded = self.setup.blank_world()
         self._restarted = self.setup.blank_world()
         self.inspector = Inspector(self.setup, self.live)
-        self._unmarked = UnmarkedSecrets(self.setup)
+        self.unmarked = UnmarkedSecrets(self.setup)
         self._bots: dict[str, tuple[str, int]] = {}
         self._parked: list[Send] = []
         self._legal: list[str] | None = None
@@ -96,7 +96,7 @@ class Trial:
         live, folded = self.live, self._folded
         suspects = []
         for event in stored(live.rulebook, events):
-            suspects += self._unmarked.copies(event, folded)
+            suspects += self.unmarked.copies(event, folded)
             with running(f"Replaying {brief(event)}"):
                 folded.replay(live.now, [event])
         if found := contrast("state", live.state, folded.state, ("live", "replayed")):
@@ -104,7 +104,7 @@ class Trial:
                 Promise.REPLAY,
                 f"{found}\nOnly an event's `apply` may change the state, from its fields alone.",
             )
-        self._unmarked.judge(suspects, live)
+        self.unmarked.judge(suspects, live)
 
     def _repeat(self, step: Step, answer: Answer) -> None:
         other = self._restarted

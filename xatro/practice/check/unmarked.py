@@ -4,7 +4,7 @@ If a public event's field is copied into the state, and `redraw` then changes th
 for the public, the game says both that everyone knows the value and that they must not. A copy
 is proved, never guessed from equal values: the event is applied again with the field altered,
 and the state must follow. A fact that is announced in words, or noted by each player, was told
-on purpose; `redraw` may treat it as one that fades.
+on purpose, for all that can be proved; `redraw` may treat it as one that fades.
 """
 
 from collections import Counter
@@ -29,6 +29,7 @@ class Copy(Struct, frozen=True):
 
     field: str
     marked: bool
+    announced: bool
     place: Place
     value: Any
 
@@ -38,6 +39,8 @@ class UnmarkedSecrets:
         self._setup = setup
         self._seen: Counter[type[Event]] = Counter()
         self._redraws = setup.game.redraw is not Game.redraw
+        self.announced: set[str] = set()
+        """The fields that would have failed, but that their event's wording uses."""
 
     def copies(self, event: Event, before: World) -> list[Copy]:
         """Where the fields of `event`, which is about to be applied, will be kept."""
@@ -58,11 +61,12 @@ class UnmarkedSecrets:
         for name in names:
             value = getattr(event, name)
             other = _altered(value)
-            if other is ABSENT or value in players or _is_announced(event, name, other):
+            if other is ABSENT or value in players:
                 continue
+            announced = _is_announced(event, name, other)
             otherwise = self._applied(event, before, **{name: other})
             copies = [
-                Copy(f"{kind.__name__}.{name}", name in marks, place, ours)
+                Copy(f"{kind.__name__}.{name}", name in marks, announced, place, ours)
                 for place, ours, theirs in differences(after, otherwise)
                 if _holds(ours, value) and _holds(theirs, other)
             ]
@@ -87,7 +91,11 @@ class UnmarkedSecrets:
             with running("redraw, for the public,"):
                 redrawn.game.redraw(PUBLIC, Random(seed))
             for copy in copies:
-                if part_at(redrawn.state, copy.place) != copy.value:
+                if part_at(redrawn.state, copy.place) == copy.value:
+                    continue
+                if copy.announced:
+                    self.announced.add(copy.field)
+                else:
                     raise Fault(
                         Promise.SECRECY,
                         f"Everyone is told {copy.field}, which puts {brief(copy.value)} in "
