@@ -6,7 +6,7 @@ from tests.practice.bots import SOUND, write
 from tests.processes import scratch
 from xatro.catalog import find_game
 from xatro.engine import Refusal
-from xatro.practice.entrants import find_entrant, find_entrants
+from xatro.practice.entrants import find_entrant, find_entrants, left_out
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules
 from xatro.practice.tournament.plan import check_size, fixtures
@@ -37,6 +37,13 @@ class EntrantTests(SynchronousTestCase):
         )
         names = list(find_entrants(GAME, [str(self.folder), "random", "random"]))
         self.assertEqual(names, ["Ann-Lee", "base", "cy", "empty", "random", "random-2"])
+
+    def test_hand_ins_that_are_no_part_of_a_bot_can_be_listed(self):
+        self.write({"ann.py": f"import helper\n{SOUND}", "helper.py": "", "cy/bot.py": SOUND})
+        self.write({"dave/mybot.py": SOUND, "gina.py.txt": SOUND, ".hidden": ""})
+        arguments = [str(self.folder), "random"]
+        missed = left_out(arguments, find_entrants(GAME, arguments).values())
+        self.assertEqual([path.name for path in missed], ["dave", "gina.py.txt"])
 
     def test_files_of_one_name_are_called_after_their_folders(self):
         paths = self.write({"old/main.py": SOUND, "new/main.py": SOUND})

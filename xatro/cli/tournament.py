@@ -18,7 +18,7 @@ from xatro.engine import GameType
 from xatro.gateways.replay.html import page_of
 from xatro.journal.saved import load_match
 from xatro.practice.cluster import connect
-from xatro.practice.entrants import find_entrants
+from xatro.practice.entrants import find_entrants, left_out
 from xatro.practice.isolation.messages import Limits
 from xatro.practice.referee import Rules
 from xatro.practice.tournament.files import write_whole
@@ -74,6 +74,11 @@ def tournament(
     """
     rules = Rules.of(game, read_settings(game, assignments), Limits(**limits))
     entrants = find_entrants(game, bots)
+    if others := [
+        str(p) for p in left_out(bots, entrants.values()) if p.resolve() != out.resolve()
+    ]:
+        listed = printable(", ".join(others))
+        click.echo(f"Left out, as neither NAME.py nor NAME/bot.py: {listed}.", err=True)
     check_size(rules, len(entrants), rounds)
     with closing(Pool(jobs)) as pool, closing(Folder(out)) as folder:
         round_robin = Tournament(folder, rules, entrants, rounds=rounds, seed=seed, update=update)

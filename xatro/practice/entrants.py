@@ -10,7 +10,7 @@ import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import file_digest, sha256
 from pathlib import Path
 
@@ -80,6 +80,16 @@ def find_entrants(game: GameType, arguments: Sequence[str]) -> dict[str, Entrant
         )
         names.append(suggest_name(entrant.folder.name if by_folder else stem))
     return dict(zip(numbered(names), entrants, strict=True))
+
+
+def left_out(arguments: Sequence[str], entrants: Iterable[Entrant]) -> list[Path]:
+    """What lies in the folders among `arguments`, is not hidden, and is no part of any bot."""
+    files = [e.folder / name for e in entrants if not e.built_in for name in e.files]
+    used = {place for file in files for place in (file, *file.parents)}
+    found = (
+        path for name in filter(os.path.isdir, arguments) for path in Path(name).glob("[!._]*")
+    )
+    return sorted(path for path in found if path.resolve() not in used)
 
 
 def _in_folder(game: GameType, folder: Path) -> list[Entrant]:

@@ -49,7 +49,7 @@ def fixtures(
     entrants: Mapping[str, Entrant],
     rounds: int,
     seed: int,
-    revision: Sequence[object],
+    revision: Sequence[object] = (),
 ) -> list[Fixture]:
     """In each round, every two bots meet once from each seat.
 
