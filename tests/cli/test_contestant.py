@@ -108,6 +108,8 @@ class Contestants(SynchronousTestCase):
         self.assertEqual(self.finals(4), ["out-of-time"] * 2)
         self.assertIn("Waiting for you to mend", self.said.getvalue())
         self.assertIn("without returning", self.hall.do("contest")["teams"]["a"]["detail"])
+        self.run_for(GRACE + 1)
+        self.assertIn("Match 4 against a: b wins (out-of-time), by forfeit.", self.said.getvalue())
 
     def test_a_bot_for_another_game_is_told_so(self):
         self.join("a", "battleboard")

@@ -30,6 +30,12 @@ class Reading(SynchronousTestCase):
         ]:
             self.assertEqual(read_roster(text, check_team), PLAIN, text)
 
+    def test_a_row_for_each_member(self):
+        text = "Student,Team\nAnn,red\nCy,007\nBob,Red\nDi,blue\nEd,007\n"
+        self.assertEqual(read_roster(text, check_team), PLAIN)
+        text = "who;team;name\nA;red;\nB;red;The Reds, Ltd\nC;007;=1+1\nD;007;=1+1\nE;blue;"
+        self.assertEqual(read_roster(text, check_team), NAMED)
+
     def test_a_display_name_may_be_in_any_script(self):
         name = "\N{WOMAN}\u200d\N{WRENCH} \xc9quipe \u961f"
         self.assertEqual(read_roster(f"team,name\nred,{name}", check_team), [("red", name)])
@@ -48,6 +54,11 @@ class Reading(SynchronousTestCase):
             ("", "no team"),
             ("team\n", "no team"),
             ("group,members\nred,3\n", "head the column of names with `team`"),
+            ("Name,Email\nred,r@x\n", "such as 'Name' and 'Email', but none is headed `team`"),
+            ("Equipe\nred\nblue\n", "row 1: 'Equipe' may be a header"),
+            ("# Monday\nNames:\nred\n", "row 2: 'Names:' may be a header"),
+            ("Name,Team,Mail\nAnn,red,a\nBob,red,b\n", "head their column `member`"),
+            ("red\nblue\nred\n", "row 3: red is a duplicate"),
             ("red\nteam\nblue\n", "row 2: 'team' may be a header"),
             ("team,Team\nred,blue\n", "two columns"),
             ("team,name\nred,Reds, Ltd\n", "row 2: it has more cells"),

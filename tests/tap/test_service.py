@@ -43,6 +43,13 @@ class Starting(SynchronousTestCase):
     def test_a_folder_that_another_server_holds(self):
         self.assertCannotStart(Server(self).folder, "another server is using", *FREE_PORTS)
 
+    def test_an_empty_data_folder_is_pointed_out(self):
+        server = Server(self)
+        server.xatro("team", "add", "red")
+        server.stop()
+        server.start()
+        server.wait_for_log("(?s)xatro-data is new and empty.*0 unfinished matches carry on")
+
     def test_a_real_daemon_holds_its_folder_plays_and_stops_cleanly(self):
         folder = scratch(self)
         self.assertEqual(run(folder, "twistd", "xatrobots", *FREE_PORTS).returncode, 0)

@@ -29,6 +29,7 @@ from xatro.client.watchdog import Watchdog
 from xatro.client.wrapping import load_seeded
 from xatro.engine import GameType, Outcome, Refusal
 from xatro.host.contest.interfaces import DETAIL_CHARACTERS
+from xatro.host.contest.reports import result_words
 from xatro.wire.broker import Remote
 
 CONTEST = "contest"
@@ -95,7 +96,7 @@ class Contestant(LinkReport):
             news = await self._ask("waitForPairing", after, heard)
             for result in news["results"]:
                 after = result["match"]
-                self._tell(after, result["outcome"], result["teams"])
+                self._tell(after, result_words(result), result["teams"])
             name = news["game"]
             if news["match"] is not None and wanted in (None, name):
                 await self._play_one(find_game(name), news["match"], news["rival"])
@@ -126,7 +127,7 @@ class Contestant(LinkReport):
         failure = watched.failure
         self._stuck_matches = self._stuck_matches + 1 if watched.stuck else 0
         if failure is None and outcome is not None:
-            self._tell(match, outcome, [rival])
+            self._tell(match, str(Outcome(outcome["ranking"], outcome["reason"])), [rival])
             return
         failure = failure or BotFailure("crashed", "play returned without `await team.bot()`")
         failure = replace(failure, reason="out-of-time") if watched.stuck else failure
@@ -175,11 +176,10 @@ class Contestant(LinkReport):
             if refusal.code != "no-such-match":  # Its stage has ended.
                 raise
 
-    def _tell(self, match: str, outcome: dict[str, Any], teams: list[str]) -> None:
+    def _tell(self, match: str, result: str, teams: list[str]) -> None:
         if match not in self._told:
             self._told.add(match)
             rival = next(team for team in teams if team != self._team)
-            result = Outcome(outcome["ranking"], outcome["reason"])
             click.echo(f"Match {match} against {rival}: {result}.")
 
     async def _ask(self, name: str, *args: Any) -> Any:

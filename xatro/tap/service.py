@@ -38,6 +38,11 @@ PB_PORT = 8787
 WEB_PORT = 8788
 
 _FAREWELL_SECONDS = 0.1
+_CARRYING_ON = "{count} unfinished matches carry on from {folder}."
+_STARTING_EMPTY = (
+    "The data folder {folder} is new and empty. If you meant to carry on with earlier teams "
+    "and matches, stop the server, and give their folder with --data."
+)
 
 
 def makeService(options: Options) -> Service:
@@ -101,9 +106,9 @@ class Server(Service):
         web = self._ports["web"]
         web.serve(web_factory(reception, config.web_name.replace(",", " ").split()))
         _log.info("The page is on {page}", page=web.room_url or str(web))
+        contents = _CARRYING_ON if journal.last_id() or teams.all() else _STARTING_EMPTY
         _log.info(
-            "Perspective Broker is on {port}. Registration is {registration}. "
-            "{count} unfinished matches carry on from {folder}.",
+            "Perspective Broker is on {port}. Registration is {registration}. " + contents,
             port=self._ports["pb"].room_address,
             registration=registration,
             count=len(host.live),
@@ -146,12 +151,14 @@ class Server(Service):
 
 
 def _log_result(match: Match) -> None:
-    if match.finished:
+    state = match.world.state
+    if match.finished and state.outcome is not None:
         _log.info(
-            "Match {match} of {game} is over: {result}.",
+            "Match {match} of {game} is over: {result}{how}.",
             match=match.id,
             game=match.header.game,
-            result=str(match.world.state.outcome),
+            result=str(state.outcome),
+            how=", by forfeit" if state.outcome.ranking and not state.started else "",
         )
 
 

@@ -1,6 +1,8 @@
 from twisted.trial.unittest import SynchronousTestCase
 
-from xatro.cli.contest.cards import room_address
+from tests.processes import scratch
+from xatro.cli.contest.cards import card_address, room_address
+from xatro.journal import DataFolder
 
 
 class Addresses(SynchronousTestCase):
@@ -18,3 +20,11 @@ class Addresses(SynchronousTestCase):
             ("tcp:::1:99", "[::1]:99"),
         ]:
             self.assertEqual(room_address(listening, adapters), address)
+
+    def test_one_that_was_given_is_kept_until_the_server_listens_elsewhere(self):
+        folder = DataFolder(scratch(self))
+        folder.listening.write_text("tcp:10.1.2.3:99\n")
+        found = [card_address(folder, given) for given in (None, "hall:99", None)]
+        self.assertEqual(found, ["10.1.2.3:99", "hall:99", "hall:99"])
+        folder.listening.write_text("tcp:10.1.2.3:77\n")
+        self.assertEqual(card_address(folder, None), "10.1.2.3:77")

@@ -30,7 +30,7 @@ class Organising(SynchronousTestCase):
         (folder / "roster.csv").write_bytes(ROSTER.encode("cp1252"))
         self.assertIn("--encoding", contest("import", "roster.csv", status=1))
         said = contest("import", "roster.csv", "--encoding", "cp1252")
-        self.assertIn("Entered 2 teams.", said)
+        self.assertIn("Entered 2 teams.\nThey are: red, blue.", said)
         self.assertIn("only this machine can reach", said)
 
         page, table = server.data / "join-cards.html", server.data / "join-cards.csv"
@@ -39,7 +39,9 @@ class Organising(SynchronousTestCase):
         cards = sheet(table.read_bytes())
         self.assertEqual(cards["red"]["display_name"], "'=1+1")
 
-        contest("finals", "christmas", "--set", "max_turns=4", "--knockout", 2)
+        contest("finals", "christmas", "--set", "max_turns=4")
+        self.assertIn("given alone", contest("finals", "--rounds", 4, "--knockout", 2, status=1))
+        self.assertIn("The round robin stands", contest("finals", "--knockout", 2))
         programs = []
         for team, target in [("red", "contest"), ("blue", "christmas")]:
             self.assertIn(cards[team]["command"], re.sub("<.*?>", "", page.read_text("utf-8")))
@@ -48,9 +50,13 @@ class Organising(SynchronousTestCase):
             variables = dict([token.split("=")], XDG_DATA_HOME=str(folder))
             programs.append(start(self, folder, *command, **variables))
         wait_until(lambda: "Match 8 of christmas is over" in server.log(), server.log)
+        self.assertIn("--reseed", contest("void", 1, status=1))
         self.assertIn("will be played again", contest("void", 8))
         wait_until(lambda: "Match 9 of christmas is over" in server.log(), server.log)
         self.assertIn("void; was: a draw", contest("matches", "red"))
+        self.assertIn("will be played again", contest("void", 1, "--reseed"))
+        wait_until(lambda: "Match 10 of christmas is over" in server.log(), server.log)
+        self.assertIn("wins, as the better seed.", contest("standings"))
         contest("close")
         self.assertEqual([program.wait(30) for program in programs], [0, 0])
 
@@ -59,6 +65,15 @@ class Organising(SynchronousTestCase):
         rows = sheet((folder / "standings.csv").read_bytes())
         self.assertEqual((rows["red"]["display_name"], rows["red"]["draws"]), ("'=1+1", "2"))
         self.assertEqual(sorted(row["knockout"] for row in rows.values()), ["champion", "final"])
+
+    def test_a_second_contest_keeps_the_cards_and_their_address(self):
+        server = Server(self)
+        (server.folder / "roster.csv").write_text("red\nblue\n")
+        server.xatro("contest", "import", "roster.csv", "--address", "hall:8787")
+        server.xatro("contest", "close")
+        said = server.xatro("contest", "import", "roster.csv").stdout
+        self.assertIn("keep the cards that they have: red, blue.", said)
+        self.assertIn("The cards say hall:8787.", server.xatro("contest", "cards", "red").stdout)
 
     def test_a_small_rehearsal(self):
         script = Path(__file__).resolve().parents[3] / "benchmarks" / "rehearsal.py"

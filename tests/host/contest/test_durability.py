@@ -137,6 +137,18 @@ class Entering(Case):
         self.assertTrue(hall.players["squatter"].peer.dropped)
         self.refused("bad-token", hall.rig.door, "squatter")
 
+    def test_the_teams_of_any_earlier_contest_keep_their_cards_unless_revoked(self):
+        hall = Hall(self, "ab")
+        hall.do("closeContest")
+        hall.do("enterTeams", [("x", "")])
+        hall.do("closeContest")
+        hall.do("revokeTeam", "b")
+        hall.rig.token("squatter")
+        done = hall.do("enterTeams", [("A", ""), ("b", ""), ("squatter", "")])
+        self.assertEqual(done["entered"], ["a", "b", "squatter"])
+        self.assertEqual(list(done["tokens"]), ["b", "squatter"])
+        hall.rig.door("a")
+
     def test_a_team_can_keep_the_token_that_it_has(self):
         hall = Hall(self, "ab")
         hall.rig.token("old")

@@ -100,14 +100,19 @@ class Failures(Case):
     def test_a_team_cannot_put_its_own_words_on_the_projector(self):
         hall = Hall(self, "ab")
         hall.rig.call(hall.players["a"].lobby, "reportFailure", None, "rude", "Ruder", "rudest")
-        self.assertEqual(hall.report()["teams"]["a"], {"state": "connected", "failing": "crashed"})
+        shown = hall.report()["teams"]["a"]
+        self.assertEqual(shown, {"state": "sitting out", "failing": "crashed"})
 
     def test_a_bot_that_will_not_load_forfeits_with_that_reason(self):
         hall = Hall(self, "ab", absent="b")
         hall.rig.call(hall.rig.door("b"), "reportFailure", None, "failed-to-load", "", "")
         hall.start_finals()
-        hall.run(GRACE)
+        hall.run(5)
+        shown = hall.report()["teams"]["b"]
+        self.assertEqual((shown["state"], shown["forfeits_in"]), ("sitting out", GRACE - 5))
+        hall.run(GRACE - 5)
         self.assertEqual(hall.reasons(), ["failed-to-load"] * 2)
+        self.assertNotIn("forfeits_in", hall.report()["teams"]["b"])
 
 
 class Absence(Case):
@@ -235,6 +240,9 @@ class Knockout(Case):
         rounds = hall.report()["knockout"]
         return [[(*tie["teams"], tie["points"]) for tie in round["ties"]] for round in rounds]
 
+    def grounds(self, hall):
+        return [[tie["grounds"] for tie in round["ties"]] for round in hall.report()["knockout"]]
+
     def test_the_best_go_through_and_the_table_stays_the_round_robins(self):
         hall = Hall(self)
         hall.start_finals(knockout=3)
@@ -254,6 +262,7 @@ class Knockout(Case):
             (self.ties(hall), hall.report()["champion"]), ([[("a", "b", [3, 3])]], "a")
         )
         self.assertEqual([bout["teams"][0] for bout in hall.matches()[2:]], list("ababab"))
+        self.assertEqual(self.grounds(hall), [["the better seed"]])
 
     def test_a_disqualified_champions_place_goes_to_the_team_that_it_beat(self):
         hall = Hall(self)
@@ -262,6 +271,7 @@ class Knockout(Case):
         hall.do("disqualify", "a")
         hall.run()
         self.assertEqual(self.ties(hall)[-1], [("b", "d", [2, 0])])
+        self.assertEqual(self.grounds(hall), [["a is disqualified", None], [None]])
 
     def test_a_rerun_in_the_round_robin_seeds_the_knockout_afresh(self):
         hall = Hall(self, "abc")
@@ -271,6 +281,32 @@ class Knockout(Case):
         hall.do("rerunMatches", [bout["match"] for bout in hall.matches("c")])
         hall.run()
         self.assertEqual(self.ties(hall), [[("c", "a", [2, 0])]])
+
+    def test_a_rerun_that_must_not_reseed_is_refused_once_the_knockout_has_begun(self):
+        hall = Hall(self, "abc")
+        hall.start_finals(knockout=2)
+        hall.run()
+        before, (first, *_, last) = hall.matches(), [bout["match"] for bout in hall.matches()]
+        said = self.refused("wrong-stage", hall.do, "rerunMatches", [last, first], None, False)
+        self.assertIn(f"match {first} helped to seed the knockout", said)
+        self.assertEqual(hall.matches(), before)
+        self.assertEqual(len(hall.do("rerunMatches", [last], None, False)), 1)
+
+    def test_it_can_be_added_during_the_round_robin_or_after_it(self):
+        for steps in (8, 200):
+            hall = Hall(self)
+            self.refused("wrong-stage", hall.do, "addKnockout", 2)
+            hall.start_finals()
+            for _ in range(steps):
+                hall.step()
+            self.assertEqual(hall.stage, "round-robin" if steps == 8 else "finished")
+            self.refused("bad-arguments", hall.do, "addKnockout", 5)
+            hall.do("addKnockout", 2)
+            hall.restart()
+            hall.run()
+            self.assertEqual(self.ties(hall), [[("a", "b", [2, 0])]])
+            self.assertEqual((hall.records(), len(hall.matches())), (IN_ORDER, 14))
+            self.refused("wrong-stage", hall.do, "addKnockout", 4)
 
 
 class Ladder(Case):

@@ -10,6 +10,7 @@ from pathlib import Path
 from xatro.client.online.tokens import TOKEN_VARIABLE
 from xatro.contest import csv_bytes
 from xatro.gateways.addresses import room_host
+from xatro.journal import DataFolder
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -35,6 +36,15 @@ _CARD = """<section>
 <p>In PowerShell, begin with <tt>$env:{variable}="…";</tt> instead. Save your file at any time:
 the next match uses it. Whoever has this card can play as your team.</p>
 </section>"""
+
+
+def card_address(folder: DataFolder, given: str | None) -> str:
+    """One that is `given` is kept for later cards, while the server listens where it does now."""
+    listening, kept = folder.listening.read_text().strip(), folder.path / "card-address"
+    if given:
+        kept.write_text(f"{listening}\n{given}\n", "utf-8")
+    lines = kept.read_text("utf-8").splitlines() if kept.exists() else []
+    return lines[-1] if lines[:1] == [listening] else room_address(listening)
 
 
 def room_address(listening: str, adapters: Iterable[tuple[str, str]] | None = None) -> str:

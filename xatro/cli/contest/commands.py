@@ -5,23 +5,25 @@ from pathlib import Path
 from typing import BinaryIO
 
 import click
+from click.core import ParameterSource
 
 from xatro.catalog import find_game
-from xatro.cli.contest.cards import room_address, write_cards
+from xatro.cli.contest.cards import card_address, write_cards
 from xatro.cli.contest.files import NO_CONTEST, read_roster_file, stored_ledger
-from xatro.cli.contest.tables import print_matches, print_standings, print_status, standings_csv
+from xatro.cli.contest.results import matches, standings
+from xatro.cli.contest.tables import (
+    print_status,
+)
 from xatro.cli.options import data_option, game_argument, read_settings, set_option
 from xatro.cli.remote import ask_as_organiser
-from xatro.contest import prepare_to_fit
 from xatro.engine import GameType, Refusal
 from xatro.host.contest.interfaces import MOST_ROUNDS, MOST_TEAMS
-from xatro.host.contest.reports import results
 from xatro.journal import DataFolder
 
 _address_option = click.option(
     "--address",
     metavar="HOST:PORT",
-    help="The server, as the cards give it.  [default: this machine's address on the network]",
+    help="The server, as the cards give it.  [default: as last given, or this machine's]",
 )
 _grace_option = click.option(
     "--grace",
@@ -65,6 +67,11 @@ def import_roster(
     already = len(entries) - len(done["entered"])
     note = f"; {already} entered earlier keep their cards" if already else ""
     click.echo(f"Entered {len(done['entered'])} teams{note}.")
+    if done["entered"]:
+        click.echo(f"They are: {', '.join(done['entered'])}.")
+    if kept := [team for team in done["entered"] if team not in done["tokens"]]:
+        click.echo(f"These keep the cards that they have: {', '.join(kept)}.")
+        click.echo("If other people have these names now, run `xatro contest cards --all`.")
     if done["renewed"]:
         click.echo(f"These existed, and now need their new cards: {', '.join(done['renewed'])}.")
     _hand_out(data, done["tokens"], address)
@@ -132,7 +139,17 @@ def finals(
     grace: float,
     data: Path,
 ) -> None:
-    """Start the finals: by default of the ladder's GAME, with its settings."""
+    """Start the finals: by default of the ladder's GAME, with its settings.
+
+    Once they have started, --knockout alone adds a knockout, and keeps the round robin.
+    """
+    source = click.get_current_context().get_parameter_source
+    others = "game", "assignments", "rounds", "again", "grace"
+    alone = all(source(name) is ParameterSource.DEFAULT for name in others)
+    if knockout and alone and stored_ledger(data).finals is not None:
+        ask_as_organiser(data, "addKnockout", knockout)
+        click.echo(f"The round robin stands, and its best {knockout} teams go on to a knockout.")
+        return
     if game is None and (terms := stored_ledger(data).terms) is not None:
         game = terms.game
     if game is None:
@@ -157,45 +174,22 @@ def status(data: Path) -> None:
     _point_to_projector(data)
 
 
-@contest.command()
-@click.option(
-    "--csv", "sheet", type=click.File("wb"), metavar="FILE", help="Write CSV; - prints it."
-)
-@click.option(
-    "--contest", "number", type=click.IntRange(1, 2**31), help="An earlier contest's number."
-)
-@data_option
-def standings(sheet: BinaryIO | None, number: int | None, data: Path) -> None:
-    """Work the standings out from the journal. The server need not be running."""
-    prepare_to_fit()
-    report = results(stored_ledger(data, number))
-    if sheet is None:
-        print_standings(report)
-    else:
-        sheet.write(standings_csv(report))
-
-
-@contest.command()
-@click.argument("team", required=False)
-@click.option(
-    "--last", type=click.IntRange(1, 10_000), default=100, show_default=True, help="How many."
-)
-@click.option("--tracebacks", is_flag=True, help="Add each failure as its team reported it.")
-@data_option
-def matches(team: str | None, last: int, tracebacks: bool, data: Path) -> None:
-    """List the latest matches of this stage, or one TEAM's."""
-    print_matches(ask_as_organiser(data, "contestMatches", team, last), tracebacks=tracebacks)
+contest.add_command(standings)
+contest.add_command(matches)
 
 
 @contest.command()
 @click.argument("ids", metavar="MATCH...", nargs=-1)
 @click.option("--missed-by", metavar="TEAM", help="Every match that this team did not come to.")
+@click.option(
+    "--reseed", is_flag=True, help="Even if the knockout has begun, and must be seeded afresh."
+)
 @data_option
-def void(ids: Sequence[str], missed_by: str | None, data: Path) -> None:
+def void(ids: Sequence[str], missed_by: str | None, reseed: bool, data: Path) -> None:
     """Strike out matches, finished or not. In the finals they are played again."""
     if not ids and missed_by is None:
         raise click.UsageError("give a match's id, or --missed-by")
-    voided = ask_as_organiser(data, "rerunMatches", list(ids), missed_by)
+    voided = ask_as_organiser(data, "rerunMatches", list(ids), missed_by, reseed)
     for bout in voided:
         again = "" if bout["part"] == "ladder" else ", and will be played again"
         click.echo(f"Match {bout['match']}, {' against '.join(bout['teams'])}, is void{again}.")
@@ -227,7 +221,7 @@ def _hand_out(data: Path, tokens: Mapping[str, str], address: str | None) -> Non
         return
     folder, names = DataFolder(data), stored_ledger(data).roster
     try:
-        address = address or room_address(folder.listening.read_text().strip())
+        address = card_address(folder, address)
         page, sheet = write_cards(folder.path, tokens, names, address)
     except OSError as error:
         why = f"the teams are entered, but their cards cannot be written ({error})"

@@ -8,7 +8,7 @@ import msgspec
 
 from xatro.cli.tables import print_table
 from xatro.contest import Standing, csv_bytes, standings_rows
-from xatro.engine import Outcome
+from xatro.host.contest.reports import result_words
 
 Report = dict[str, Any]
 
@@ -41,6 +41,7 @@ def print_standings(report: Report) -> None:
         if tie["points"]:
             (one, other), (its, theirs) = tie["teams"], tie["points"]
             result = f"; {tie['winner']} wins" if tie["winner"] else ""
+            result += f", as {tie['grounds']}" if tie["grounds"] else ""
             click.echo(f"{title.capitalize()}: {one} {its:g}, {other} {theirs:g}{result}.")
     if report["champion"]:
         click.echo(f"Champion: {report['champion']}.")
@@ -65,20 +66,47 @@ def print_status(report: Report) -> None:
         for name, team in teams.items()
     ]
     print_table(["Team", "State", "Match", "Failing", "Why"], rows)
+    for name, team in teams.items():
+        if (seconds := team.get("forfeits_in")) is not None:
+            when = f"In {seconds} seconds it begins to forfeit" if seconds else "It is forfeiting"
+            click.echo(f"{name} is sitting out until its bot is mended. {when} its matches.")
 
 
 def print_matches(bouts: list[Report], *, tracebacks: bool) -> None:
     rows = []
     for bout in bouts:
-        result = str(Outcome(**bout["outcome"])) if bout["outcome"] else "in progress"
-        failures = ", ".join(f"{team} {f['kind']}" for team, f in bout["failures"].items())
-        result = f"void; was: {result}" if bout["voided"] else result
-        rows.append([bout["match"], bout["part"], *bout["teams"], result, failures])
+        result = ("void; was: " if bout["voided"] else "") + result_words(bout)
+        rows.append([bout["match"], bout["part"], *bout["teams"], result, _failures(bout)])
     print_table(["Match", "Part", "First", "Second", "Result", "Failures"], rows)
     for bout in bouts if tracebacks else ():
         for team, failure in bout["failures"].items():
             click.echo(f"\nMatch {bout['match']}, as {team} reported it:")
             click.echo("\n".join(f"  | {line}" for line in failure["detail"].splitlines()))
+
+
+def matches_csv(bouts: list[Report]) -> bytes:
+    rows = [["match", "part", "first", "second", "result", "winner", "reason", "failures"]]
+    for bout in bouts:
+        outcome = bout["outcome"] or {"ranking": [], "reason": ""}
+        result = _result(bout)
+        winner = outcome["ranking"][0][0] if result in ("win", "forfeit") else ""
+        ending = result, winner, outcome["reason"], _failures(bout)
+        rows.append([bout["match"], bout["part"], *bout["teams"], *ending])
+    return csv_bytes(rows)
+
+
+def _result(bout: Report) -> str:
+    if bout["voided"]:
+        return "void"
+    if bout["outcome"] is None:
+        return "in progress"
+    if not (ranking := bout["outcome"]["ranking"]):
+        return "no result"
+    return "draw" if len(ranking[0]) > 1 else "win" if bout["played"] else "forfeit"
+
+
+def _failures(bout: Report) -> str:
+    return ", ".join(f"{team} {failure['kind']}" for team, failure in bout["failures"].items())
 
 
 def _table(report: Report) -> list[Standing]:

@@ -8,7 +8,7 @@ from xatro.engine import Refusal, make_settings, marked_fields, quoted, rulebook
 from xatro.host.contest import events
 from xatro.host.contest.finals import Bout
 from xatro.host.contest.interfaces import DETAIL_CHARACTERS, MOST_MATCHES, MOST_TEAMS
-from xatro.host.contest.ledger import Ledger
+from xatro.host.contest.ledger import Ledger, ever_entered
 from xatro.host.contest.presence import Asking, Fault
 from xatro.host.contest.reports import describe, overview
 from xatro.host.names import check_team
@@ -88,9 +88,10 @@ class OrganiserCalls(PublicCalls):
             raise Refusal("wrong-stage", f"the finals have started, so {new[0]} cannot enter")
         if len(ledger.roster) + len(new) > MOST_TEAMS:
             raise Refusal("contest-full", f"a contest takes at most {MOST_TEAMS} teams")
-        # Otherwise whoever registered a name first would hold that team's place.
+        # Otherwise a stranger who registered a name first would hold that team's place.
         renewed = [team for team in new if known.find(team)]
-        kept = [t for t in renewed if keep_tokens and getattr(known.find(t), "digest", None)]
+        holders = {team for team in renewed if getattr(known.find(team), "digest", None)}
+        kept = holders if keep_tokens else holders and holders & ever_entered(director.host.journal)
         for team, display_name in named.items():
             check_team(team, display_name)
         tokens = self._issue({team: named[team] for team in new if team not in kept})
@@ -99,8 +100,9 @@ class OrganiserCalls(PublicCalls):
         return {"entered": new, "tokens": tokens, "renewed": [t for t in renewed if t in tokens]}
 
     def renewTokens(self, teams: list[str]) -> dict[str, str]:
-        roster = self._open().roster
-        return self._issue({team: roster[team] for team in map(self._team, teams or roster)})
+        ledger = self._open()
+        named = map(ledger.find_team, teams or ledger.roster)
+        return self._issue({team: ledger.roster[team] for team in named})
 
     def openLadder(
         self, game: str, settings: dict[str, Any], every_seconds: float, grace_seconds: float
@@ -122,6 +124,8 @@ class OrganiserCalls(PublicCalls):
         ledger = self._open()
         if ledger.finals is not None and not again:
             advice = "--again discards their results and starts them afresh"
+            if not ledger.finals.seeds:
+                advice += ", and --knockout TEAMS, given alone, adds a knockout to them"
             raise Refusal("wrong-stage", f"the finals have started already; {advice}")
         if ledger.terms is not None and (game or ledger.terms.game) == ledger.terms.game:
             terms = self._terms(ledger.terms.game, settings, grace_seconds, ledger.terms.settings)
@@ -133,8 +137,7 @@ class OrganiserCalls(PublicCalls):
         matches = rounds * size * (size - 1) // 2
         if size < _SEATS:
             raise Refusal("too-few-teams", "the finals need two teams or more")
-        if knockout == 1 or knockout > size:
-            raise Refusal("bad-arguments", f"a knockout here takes from 2 to {size} teams")
+        _check_knockout(ledger, knockout)
         if matches > MOST_MATCHES:
             limit = f"the most is {MOST_MATCHES:,}"
             raise Refusal("bad-arguments", f"that is {matches:,} matches, and {limit}")
@@ -143,18 +146,39 @@ class OrganiserCalls(PublicCalls):
         self._begin(events.FinalsStarted(terms, tuple(draw), rounds, knockout))
         return matches
 
+    def addKnockout(self, teams: int) -> None:
+        ledger, director = self._open(), self._director
+        if ledger.finals is None:
+            raise Refusal("wrong-stage", "the finals have not started")
+        if ledger.finals.seeds:
+            advice = "--again discards all the finals' results and starts them afresh"
+            raise Refusal("wrong-stage", f"the knockout has begun already; {advice}")
+        _check_knockout(ledger, teams)
+        for team in ledger.roster if ledger.all_played else ():
+            director.presence.set_away(team, 0)
+        director.emit(events.KnockoutAdded(teams))
+        director.advance()
+
     def contestMatches(self, team: str | None = None, last: int = 500) -> list[dict[str, Any]]:
-        ledger = self._director.ledger
-        bouts = ledger.history[self._team(team)] if team else list(ledger.bouts.values())
+        bouts = self._director.ledger.bouts_of(team)
         return [describe(bout, details=True) for bout in bouts[-last:]]
 
-    def rerunMatches(self, matches: list[str], missed_by: str | None = None) -> list[Any]:
+    def rerunMatches(
+        self, matches: list[str], missed_by: str | None = None, reseed: bool = True
+    ) -> list[Any]:
         ledger, director = self._open(), self._director
         bouts = [self._bout(ledger, match) for match in matches]
         if missed_by is not None:
-            team = self._team(missed_by)
+            team = ledger.find_team(missed_by)
             bouts += [bout for bout in ledger.history[team] if _missed(bout, team)]
         bouts = list(dict.fromkeys(bouts))
+        seeding = [bout.match for bout in bouts if bout.part == "round-robin"]
+        if seeding and ledger.finals and ledger.finals.seeds and not reseed:
+            raise Refusal(
+                "wrong-stage",
+                f"match {seeding[0]} helped to seed the knockout, which has begun; --reseed voids "
+                "it and seeds the knockout afresh, which may change the champion and has no undo",
+            )
         for bout in bouts:
             director.void(bout)
             for team in bout.teams:
@@ -163,7 +187,8 @@ class OrganiserCalls(PublicCalls):
         return [describe(bout) for bout in bouts]
 
     def disqualify(self, team: str, undo: bool = False) -> str:
-        ledger, director, team = self._open(), self._director, self._team(team)
+        ledger, director = self._open(), self._director
+        team = ledger.find_team(team)
         if undo != (team in ledger.disqualified):
             raise Refusal("no-change", f"{team} is {'not' if undo else 'already'} disqualified")
         if team in ledger.playing:
@@ -229,12 +254,6 @@ class OrganiserCalls(PublicCalls):
                 raise Refusal("bad-settings", f"a contest cannot fix {secret}: {why}")
         return events.Terms(game.name, made.visible(sees_all=True), grace)
 
-    def _team(self, name: str) -> str:
-        for team in self._director.ledger.roster:
-            if team.lower() == name.lower():
-                return team
-        raise Refusal("no-such-team", f"there is no team {quoted(name)} in the contest")
-
     def _bout(self, ledger: Ledger, match: str) -> Bout:
         bout = ledger.bouts.get(_number(match))
         if bout is None:
@@ -243,6 +262,11 @@ class OrganiserCalls(PublicCalls):
         if bout.voided:
             raise Refusal("no-change", f"match {match} is void already")
         return bout
+
+
+def _check_knockout(ledger: Ledger, teams: int) -> None:
+    if teams == 1 or teams > len(ledger.teams):
+        raise Refusal("bad-arguments", f"a knockout here takes from 2 to {len(ledger.teams)} teams")
 
 
 def _number(match: str) -> int:

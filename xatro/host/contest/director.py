@@ -21,6 +21,7 @@ from xatro.contest import prepare_to_fit
 from xatro.engine import Refusal
 from xatro.host.contest import events
 from xatro.host.contest.finals import Bout, Finals
+from xatro.host.contest.holds import Holds
 from xatro.host.contest.ledger import Ledger, read_ledger
 from xatro.host.contest.presence import ANSWER_SECONDS, OUTAGE_RATE, Asking, Presence
 from xatro.host.contest.reports import Scoreboard, pairing, waiting_for
@@ -52,10 +53,12 @@ class Director:
         self.ledger = _latest(self.host.journal)
         self.presence = Presence()
         self.scoreboard = Scoreboard()
+        self._holds = Holds()
         self._ticking: IDelayedCall | None = None
         self._advancing: IDelayedCall | None = None
         self._stopped = self._unsynced = False
         self._last_wave = -inf
+        self.host.on_open.append(self._opened)
         self.host.on_commit.append(self._committed)
         for bout in self.ledger.bouts.values():
             self.presence.seen.update(bout.result.teams if bout.result else ())
@@ -138,6 +141,10 @@ class Director:
         if not stored:
             self.ledger = ledger.before(length)
 
+    def _opened(self, match: Match) -> None:
+        if match.header.id in self.ledger.bouts:  # It is carried on: a new one has no bout yet.
+            self._holds.begin(match)
+
     def _committed(self, match: Match) -> None:
         bout, state = self.ledger.bouts.get(match.header.id), match.world.state
         if bout is not None and match.finished and bout.result is None:
@@ -163,6 +170,9 @@ class Director:
             seconds = TICK_SECONDS * (OUTAGE_RATE if self.host.storage_failing else 1)
             self.presence.tick(seconds, ledger.terms.grace_seconds, needed, here)
             for bout in dict.fromkeys(ledger.playing.values()):
+                if match := self.live(bout):
+                    seated = [team in here for team in bout.teams]
+                    self._holds.tick(match, seated, seconds, ledger.terms.grace_seconds)
                 self._check_attendance(bout)
             rested = self.host.clock.seconds() - self._last_wave >= ledger.every_seconds
             if ledger.finals is None and rested:

@@ -37,6 +37,11 @@ class FinalsStarted(Struct, frozen=True, tag="finals-started"):
     """How many teams go through to the knockout; 0 if there is none."""
 
 
+class KnockoutAdded(Struct, frozen=True, tag="knockout-added"):
+    teams: int
+    """How many go through, in place of the number that the finals were started with."""
+
+
 class KnockoutSeeded(Struct, frozen=True, tag="knockout-seeded"):
     seeds: tuple[str, ...]
 
@@ -78,6 +83,7 @@ ContestEvent = (
     TeamsEntered
     | LadderOpened
     | FinalsStarted
+    | KnockoutAdded
     | KnockoutSeeded
     | Paired
     | BotFailed

@@ -53,6 +53,8 @@ class Finals:
 
     def __init__(self, started: FinalsStarted, out: set[str]) -> None:
         self.started = started
+        self.knockout = started.knockout
+        """How many teams go through to the knockout; 0 if there is none."""
         self.seeds: tuple[str, ...] = ()
         self.ties: list[list[Tie]] = []
         self.owed: dict[str, dict[str, int]] = {team: {} for team in started.draw}
@@ -126,6 +128,17 @@ class Finals:
         games = self.games(part, frozenset((team, rival)))
         return sum(score(team, bout.ranking) for bout in games if bout.result)
 
+    def grounds(self, tie: Tie) -> str | None:
+        """Why a tie's winner goes on, if it is not for its points."""
+        better, worse = tie.teams
+        if better is None or worse is None or tie.winner is None:
+            return None
+        loser = worse if tie.winner == better else better
+        if loser in self._out:
+            return f"{loser} is disqualified"
+        level = self.points("knockout", better, worse) == self.points("knockout", worse, better)
+        return "the better seed" if level else None
+
     def table(self) -> list[Standing]:
         return self._tally.standings(unlisted=self._out)
 
@@ -137,7 +150,7 @@ class Finals:
             level = [other for other in places if places[other] == places[team] and other != team]
             return places[team], -sum(self.points("round-robin", team, other) for other in level)
 
-        return tuple(sorted(self.teams, key=rank)[: self.started.knockout])
+        return tuple(sorted(self.teams, key=rank)[: self.knockout])
 
     def _reckon_pair(self, pair: Pair) -> None:
         number, (one, other) = self._first_leg[pair]

@@ -45,6 +45,7 @@ class IContestOrganiser(IPhase):
         """Put all of these (name, display name) pairs on the roster, or none.
 
         Gives those newly `entered`, their `tokens`, and those whose older token was `renewed`.
+        A team of an earlier contest keeps its token.
         """
 
     def renewTokens(teams: list[Name]) -> dict[str, str]:
@@ -65,13 +66,21 @@ class IContestOrganiser(IPhase):
     ) -> int:
         """Start the round robin, by default on the ladder's terms. Gives its number of matches."""
 
+    def addKnockout(teams: Annotated[int, Meta(ge=2)]) -> None:
+        """Follow a round robin that has begun, or ended, with a knockout between its best."""
+
     def contestMatches(
         team: Name | None = None, last: Annotated[int, Meta(ge=1, le=10_000)] = 500
     ) -> list[dict[str, Any]]:
         """The latest matches of this stage, oldest first, with the details of each failure."""
 
-    def rerunMatches(matches: list[Name], missed_by: Name | None = None) -> list[Any]:
-        """Void these matches, and all that one team missed. The finals play them again."""
+    def rerunMatches(
+        matches: list[Name], missed_by: Name | None = None, reseed: bool = True
+    ) -> list[Any]:
+        """Void these matches, and all that one team missed. The finals play them again.
+
+        With `reseed` false, it refuses if that would seed the knockout afresh.
+        """
 
     def disqualify(team: Name, undo: bool = False) -> str:
         """Strike a team and its results from the contest, or put them back."""

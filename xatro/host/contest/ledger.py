@@ -1,14 +1,16 @@
 """`Ledger`: a contest's state, which is the fold of its events and its matches' results.
 
-It has no clock and does no I/O but in `read_ledger`, so the server and a command that reads
-a stopped server's journal reach the same standings.
+It has no clock and does no I/O, so the server and a command that reads a stopped server's
+journal reach the same standings.
 """
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Literal
 
 from xatro.contest import Standing, standings
+from xatro.engine import Refusal, quoted
 from xatro.host.contest import events
 from xatro.host.contest.events import ContestEvent, Terms
 from xatro.host.contest.finals import Bout, Finals, Pair
@@ -71,9 +73,20 @@ class Ledger:
     @property
     def needs_seeding(self) -> bool:
         finals = self.finals
-        if finals is None or finals.seeds or not finals.started.knockout:
+        if finals is None or finals.seeds or not finals.knockout:
             return False
         return self.all_played and len(self.teams) > 1
+
+    def find_team(self, name: str) -> str:
+        """The name as the roster spells it, or a refusal."""
+        for team in self.roster:
+            if team.lower() == name.lower():
+                return team
+        raise Refusal("no-such-team", f"there is no team {quoted(name)} in the contest")
+
+    def bouts_of(self, team: str | None) -> list[Bout]:
+        """This stage's matches, oldest first: one team's, or all."""
+        return self.history[self.find_team(team)] if team else list(self.bouts.values())
 
     def table(self) -> list[Standing]:
         if self.finals is not None:
@@ -103,6 +116,8 @@ class Ledger:
             case events.FinalsStarted(terms):
                 self._begin_stage(terms)
                 self.finals = Finals(event, self.disqualified)
+            case events.KnockoutAdded(size) if self.finals:
+                self.finals.knockout = size
             case events.KnockoutSeeded(seeds) if self.finals:
                 self.finals.seed(seeds)
             case events.Paired(match, part, teams):
@@ -169,3 +184,14 @@ def read_ledger(journal: Journal, number: int | None = None) -> Ledger:
         return Ledger(number, map(events.decode_event, journal.contest_events(number)), result_of)
     except (ValueError, KeyError) as error:
         raise Damaged(f"contest {number} cannot be read: {error}") from error
+
+
+def ever_entered(journal: Journal) -> set[str]:
+    """The teams on the roster of any stored contest, as far as each can be read."""
+    teams: set[str] = set()
+    for number in range(1, journal.last_contest() + 1):
+        with suppress(Damaged, ValueError):
+            for event in map(events.decode_event, journal.contest_events(number)):
+                if isinstance(event, events.TeamsEntered):
+                    teams.update(event.display_names)
+    return teams

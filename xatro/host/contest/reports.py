@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import islice, takewhile
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
 from xatro.contest import Tie, champion
+from xatro.engine import Outcome
 from xatro.host.contest.finals import Bout, Finals
 from xatro.host.contest.ledger import Ledger
 
@@ -68,6 +70,14 @@ def describe(bout: Bout, *, details: bool = False) -> dict[str, Any]:
             for team, failed in bout.failures.items()
         },
     }
+
+
+def result_words(bout: dict[str, Any]) -> str:
+    """The outcome of a match that `describe` gave, in words."""
+    if bout["outcome"] is None:
+        return "in progress"
+    outcome = Outcome(**bout["outcome"])
+    return f"{outcome}, by forfeit" if outcome.ranking and not bout["played"] else str(outcome)
 
 
 def results(ledger: Ledger) -> dict[str, Any]:
@@ -137,22 +147,32 @@ def _tie(finals: Finals, tie: Tie) -> dict[str, Any]:
     points = None
     if one is not None and other is not None:
         points = [finals.points("knockout", one, other), finals.points("knockout", other, one)]
-    return {"teams": [one, other], "points": points, "winner": tie.winner, "bye": tie.bye}
+    return {
+        "teams": [one, other],
+        "points": points,
+        "winner": tie.winner,
+        "grounds": finals.grounds(tie),
+        "bye": tie.bye,
+    }
 
 
 def _condition(director: "Director", team: str, details: bool) -> dict[str, Any]:
-    ledger = director.ledger
+    ledger, fault = director.ledger, director.presence.benched.get(team)
     if team in ledger.disqualified:
         state = "disqualified"
     elif director.is_here(team):
         state = "playing" if team in ledger.playing else "ready"
     elif team in director.reception.sessions:
-        state = "connected"
+        state = "sitting out" if fault else "connected"
     else:
         state = "absent" if director.is_absent(team) else "not connected"
-    fault = director.presence.benched.get(team)
     kind, detail = (fault.kind, fault.detail) if fault else _last_fault(ledger, team)
-    return {"state": state, "failing": kind or None, **({"detail": detail} if details else {})}
+    condition: dict[str, Any] = {"state": state, "failing": kind or None}
+    finals = None if ledger.closed else ledger.finals
+    if state == "sitting out" and finals and finals.owed.get(team):
+        grace_left = finals.started.terms.grace_seconds - director.presence.away(team)
+        condition["forfeits_in"] = max(0, ceil(grace_left))
+    return condition | ({"detail": detail} if details else {})
 
 
 def _last_fault(ledger: Ledger, team: str) -> tuple[str, str]:

@@ -28,11 +28,15 @@ const words = (code) => code.replaceAll("-", " ");
 const cell = (className, ...content) => h("td", { className }, ...content);
 const nameOf = (team) => h("bdi", {}, contest.display_names[team] || team);
 
-function condition({ state, failing }) {
+function condition({ state, failing, forfeits_in }) {
   const here = state === "ready" || state === "playing";
   const kind = failing ? "failing" : here ? "here" : "away";
   const mark = { failing: "✕", here: "●", away: "○" }[kind];
-  const said = [(!failing || !(here || state === "connected")) && state, failing && words(failing)];
+  const said = [
+    (!failing || !(here || state === "connected")) && state,
+    forfeits_in !== undefined && (forfeits_in ? `forfeits in ${forfeits_in} s` : "forfeiting"),
+    failing && words(failing),
+  ];
   return cell(`condition ${kind}`, `${mark} ${said.filter(Boolean).join("; ")}`);
 }
 
@@ -65,7 +69,7 @@ function showStandings() {
   );
 }
 
-function tie({ teams, points, winner, bye }) {
+function tie({ teams, points, winner, grounds, bye }) {
   const side = (team, seat) =>
     h(
       "p",
@@ -73,14 +77,16 @@ function tie({ teams, points, winner, bye }) {
       h("span", {}, team ?? (bye ? "bye" : "…")),
       points && h("b", {}, String(points[seat])),
     );
-  return h("div", { className: "tie" }, teams.map(side));
+  const why = grounds && h("p", { className: "grounds" }, `${winner} wins: ${grounds}`);
+  return h("div", { className: "tie" }, teams.map(side), why);
 }
 
-function result({ teams, outcome, failures }) {
+function result({ teams, outcome, played, failures }) {
   const [first = [], second = []] = outcome.ranking;
   const said = second.length ? `${first} beat ${second}` : teams.join(first.length ? " drew with " : " v ");
   const why = failures[second[0]]?.kind ?? outcome.reason;
-  return h("p", {}, said, h("span", { className: "faint" }, ` · ${words(why)}`));
+  const how = second.length && !played ? " by forfeit" : "";
+  return h("p", {}, said + how, h("span", { className: "faint" }, ` · ${words(why)}`));
 }
 
 function showBelow() {
@@ -95,7 +101,7 @@ function showBelow() {
 function show() {
   const { stage, game, progress, champion, teams } = contest;
   const states = Object.values(teams).map(({ state }) => state);
-  const connected = states.filter((state) => ["ready", "playing", "connected"].includes(state));
+  const connected = states.filter((state) => ["ready", "playing", "connected", "sitting out"].includes(state));
   const facts = [
     game,
     progress && `${progress.played} of ${progress.total} matches`,
