@@ -151,14 +151,12 @@ class Server(Service):
 
 
 def _log_result(match: Match) -> None:
-    state = match.world.state
-    if match.finished and state.outcome is not None:
+    if match.finished:
         _log.info(
-            "Match {match} of {game} is over: {result}{how}.",
+            "Match {match} of {game} is over: {result}.",
             match=match.id,
             game=match.header.game,
-            result=str(state.outcome),
-            how=", by forfeit" if state.outcome.ranking and not state.started else "",
+            result=str(match.world.state.outcome),
         )
 
 

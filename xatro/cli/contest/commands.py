@@ -11,9 +11,7 @@ from xatro.catalog import find_game
 from xatro.cli.contest.cards import card_address, write_cards
 from xatro.cli.contest.files import NO_CONTEST, read_roster_file, stored_ledger
 from xatro.cli.contest.results import matches, standings
-from xatro.cli.contest.tables import (
-    print_status,
-)
+from xatro.cli.contest.tables import print_status
 from xatro.cli.options import data_option, game_argument, read_settings, set_option
 from xatro.cli.remote import ask_as_organiser
 from xatro.engine import GameType, Refusal
