@@ -31,7 +31,7 @@ class Projector(BrowserCase):
         self.assertRegex(status, r"blue is sitting out .* In \d+ seconds it begins to forfeit")
         server.xatro("contest", "finals", "--again", "--grace", 1)
         self.shows(page, ".below", "red beat blue by forfeit \N{MIDDLE DOT} failed to load")
-        server.wait_for_log(r"red wins \(failed-to-load\), by forfeit\.")
+        server.wait_for_log(r"red wins \(failed-to-load\)\.")
         self.shows(page, "h1", "Final standings")
         server.xatro("contest", "finals", "--knockout", 2)
         self.shows(page, "h1", "Champion: red")
