@@ -71,7 +71,7 @@ class Join(SynchronousTestCase):
         (self.server.folder / "bad.py").write_text("def play(turn):\n    return 1 / 0\n")
         won = self.join("battleboard", "good.py", "--against", "bad.py")
         self.assertIn("Match 1: good wins (resigned)", won.stdout)
-        self.assertIn("the rival bad.py failed", won.stderr)
+        self.assertIn("The rival bad.py failed", won.stderr)
         lost = self.join("battleboard", "bad.py", "--against", "good.py")
         self.assertIn("run this again", lost.stderr)
         self.assertIn("bad-rival wins (resigned)", self.server.xatro("replay", 2).stdout)

@@ -198,9 +198,10 @@ class _Player:
         if match is None:
             return "it failed"
         if self._child:
+            click.echo(f"The rival {bot} failed.", err=True)  # First: the match's end ends this.
             if not self._team.startswith(HOUSE_PREFIX):
                 await account.resign(match)
-            return f"the rival {bot} failed"
+            raise click.exceptions.Exit(1)
         if isinstance(program, Recording):
             again = shlex.join(["xatro", "debug", match, bot, "--as", self._team])
             click.echo(f"To look at it in a debugger: {again}", err=True)
