@@ -58,10 +58,10 @@ def stock_decode(data):
 
 
 def decode(*chunks):
-    decoder, found = Decoder(BOUNDS, str), []
+    decoder, found = Decoder(BOUNDS), []
     for chunk in chunks:
         decoder.feed(chunk)
-        while (message := decoder.next()) is not None:
+        while (message := decoder.next(str)) is not None:
             found += message if type(message) is list else [message]
     return found
 
@@ -85,12 +85,12 @@ class Agreement(SynchronousTestCase):
     @seeded
     @given(values, st.integers(1, 9))
     def test_bytes_may_be_fed_faster_than_they_are_read(self, value, size):
-        data, decoder, found = stock_encode(value) * 3, Decoder(BOUNDS, str), []
+        data, decoder, found = stock_encode(value) * 3, Decoder(BOUNDS), []
         for count, start in enumerate(range(0, len(data), size)):
             decoder.feed(data[start : start + size])
             if count % 3 == 0:
-                found.append(decoder.next())
-        found += [decoder.next() for _ in range(4)]
+                found.append(decoder.next(str))
+        found += [decoder.next(str) for _ in range(4)]
         read = [value for (value,) in filter(None, found)]
         self.assertEqual(repr(read), repr([value] * 3))
 

@@ -1,6 +1,8 @@
 """Each guard on a connection: on a fake clock and network, then on real sockets."""
 
+import gc
 import re
+import weakref
 from select import select
 
 from twisted.internet import endpoints, reactor
@@ -196,6 +198,20 @@ class AtTheGateway(SynchronousTestCase):
         Remote(self.client, ROOT).send("login", (bytes(guard.BEFORE_LOGIN.bytes),))
         self.rig.flush()
         self.assertFalse(self.link.open)
+
+    def test_a_lost_connection_goes_without_the_collector(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
+        server, transport = PBFactory(self.rig.reception).buildProtocol(None), StringTransport()
+        server.makeConnection(transport)
+        server.dataReceived(GREETING + calls("login", (self, b"cut short"))[:-9])
+        server.connectionLost()
+        transport.unregisterProducer()
+        gone, server = weakref.ref(server), None
+        self.assertIsNone(gone())
+
+    def call(self, name, args, kwargs, reply):
+        pass
 
     def test_messages_are_larger_after_the_login_but_bounded(self):
         guest = self.wait(self.client.as_guest())

@@ -74,7 +74,7 @@ class Broker(Protocol):
 
     def __init__(self, bounds: Bounds, *, is_client: bool) -> None:
         self.objects: dict[int | bytes, Any] = {}
-        self.decoder = Decoder(bounds, self._remote)
+        self.decoder = Decoder(bounds)
         self.open = False
         self.on_drained: Callable[[], None] = lambda: None
         """Called when all that has arrived has been handled."""
@@ -120,7 +120,7 @@ class Broker(Protocol):
     def receive_one(self) -> bool:
         """Handle the next message, if a whole one has arrived, and say if more may have."""
         try:
-            if self.open and (message := self.decoder.next()) is not None:
+            if self.open and (message := self.decoder.next(self._remote)) is not None:
                 if self._greeted:
                     self._handle(message)
                 else:

@@ -5,7 +5,6 @@ it closes. Work is linear in the input however it is split, because an unfinishe
 is kept as a stack of open lists and never read again.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from xatro.wire.banana import (
@@ -25,7 +24,7 @@ from xatro.wire.banana import (
     word,
 )
 from xatro.wire.encoding import TEXT
-from xatro.wire.jelly import CONTAINERS, Build, Unjellier
+from xatro.wire.jelly import CONTAINERS, Build, MakeRemote, Unjellier
 
 # Containers and short strings are most of any message, so each is known by its first bytes.
 _CONTAINERS = {word(head): build for head, build in CONTAINERS.items()}
@@ -44,11 +43,8 @@ class Bounds(NamedTuple):
 
 
 class Decoder:
-    """`remote` makes what stands for a reference to the peer's object."""
-
-    def __init__(self, bounds: Bounds, remote: Callable[[int], Any]) -> None:
+    def __init__(self, bounds: Bounds) -> None:
         self.bounds = bounds
-        self._remote = remote
         self.clear()
 
     def clear(self) -> None:
@@ -71,7 +67,7 @@ class Decoder:
         else:
             self._data, self.unread = data, True
 
-    def next(self) -> Any:  # noqa: C901 - one loop, since this runs for every token
+    def next(self, remote: MakeRemote) -> Any:  # noqa: C901 - one loop, run for every token
         """The next whole message, or `None` if there is none yet."""
         if not self.unread:
             return None
@@ -165,7 +161,7 @@ class Decoder:
                             self._data, self.unread, position = b"", False, 0
                         self._position = position
                         return value
-                    value = build(current) if build else self._unjelly(current)
+                    value = build(current) if build else self._unjelly(current, remote)
                     current, lacking, build = stack.pop()
                     current.append(value)
                     lacking -= 1
@@ -181,7 +177,7 @@ class Decoder:
         self._data, self._position = data[began:], 0
         return None
 
-    def _unjelly(self, expression: list[Any]) -> Any:
+    def _unjelly(self, expression: list[Any], remote: MakeRemote) -> Any:
         if self._unjellier is None:
-            self._unjellier = Unjellier(self._remote, self.bounds.items)
+            self._unjellier = Unjellier(remote, self.bounds.items)
         return self._unjellier.build(expression)

@@ -10,6 +10,8 @@ from typing import Any
 from xatro.wire.banana import Violation
 
 Build = Callable[[list[Any]], Any]
+MakeRemote = Callable[[int], Any]
+"""Makes what stands for a reference to the peer's object, from its id."""
 
 CONTAINERS: dict[bytes, Build] = {
     b"tuple": tuple,
@@ -35,7 +37,7 @@ class Opaque:
 
 
 class Unjellier:
-    """For one message. `remote` makes what stands for a reference to the peer's object.
+    """For one message.
 
     The decoder bounds the message's own size. `spare` bounds what sharing adds to it,
     since a few hundred bytes of shared lists can stand for billions of items.
@@ -43,7 +45,7 @@ class Unjellier:
 
     __slots__ = ("_remote", "_shared", "_spare")
 
-    def __init__(self, remote: Callable[[int], Any], spare: int) -> None:
+    def __init__(self, remote: MakeRemote, spare: int) -> None:
         self._remote = remote
         self._spare = spare
         self._shared: dict[int, Any] = {}
