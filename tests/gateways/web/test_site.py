@@ -86,7 +86,7 @@ class SiteTests(SynchronousTestCase):
             for kind, body in [(1, login), (9, b"ping"), (8, b""), (9, b""), (2, login), (8, b"")]
         )
         random = Random(1)
-        with capturedLogs() as logged:
+        with capturedLogs() as logged, self.assertNoLogs("websockets", "WARNING"):
             for _ in range(500):
                 parts = [bytearray(handshake), bytearray(frames)]
                 garbled = random.choice(parts)

@@ -10,7 +10,7 @@ from tests.guessing import Guessing
 from xatro.catalog import find_game, game_names
 from xatro.client.work import read_work, solve
 from xatro.engine import Refusal
-from xatro.gateways.web.connection import TEXT
+from xatro.gateways.web.framing import TEXT
 from xatro.gateways.web.schema import protocol_schema
 from xatro.wire.guard import AFTER_LOGIN, BEFORE_LOGIN, SLICE_MESSAGES, UNREAD_SECONDS
 
@@ -121,6 +121,19 @@ class CallTests(SocketCase):
         for text in texts:
             client.server.send_message(TEXT, text.encode())
         self.assertEqual(client.read(), list(map(json.loads, texts)))
+
+    def test_a_message_in_fragments_with_a_ping_between_them(self):
+        client = self.rig.client()
+        client.write(TextMessage('{"id": "\N{SNOWMAN}", ', message_finished=False))
+        client.write(Ping(b"there?"))
+        self.assertEqual(client.server.transport.value(), b"\x8a\x06there?")
+        client.write(TextMessage('"call": "matches"}'))
+        self.assertEqual(client.read(), [{"id": "\N{SNOWMAN}", "result": []}])
+
+    def test_a_frame_without_its_mask_closes_the_socket(self):
+        client = self.rig.client()
+        client.server.dataReceived(b"\x81\x02{}")
+        self.assertEqual((client.server.transport.value()[:1], client.dropped), (b"\x88", True))
 
     def test_release_and_closing_give_the_avatar_up_and_keep_the_seat(self):
         red, blue = self.pair()

@@ -1,27 +1,23 @@
 """One TCP connection to the web port, guarded below HTTP and the WebSocket alike.
 
-Twisted's HTTP and WebSocket layers buffer whatever they are given and handle all of it at
-once. So they sit on a pipe, and get their input in small pieces, a slice at a time.
+Both layers buffer whatever they are given and handle all of it at once. So they get their
+input in small pieces, a slice at a time.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
-from struct import pack
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime, ISSLTransport
 from twisted.python.failure import Failure
-from wsproto.utilities import LocalProtocolError
 
+from xatro.gateways.web.framing import MessageReader, framed
 from xatro.host.lobby.reception import Connection
 from xatro.wire.guard import Guard
 from xatro.wire.outlet import tune_socket
 
 REQUEST_BYTES = 32_768
 """The most in one HTTP request. Other programs' cookies for the same host come with it."""
-
-TEXT, BINARY = 0x81, 0x82
-"""The first byte of a WebSocket message that is sent as one frame."""
 
 _PIECE_BYTES = 1_024
 
@@ -36,8 +32,15 @@ class Desk(Protocol):
     def report_drop(self, connection: Connection, why: str) -> None: ...
 
 
+class Socket(Protocol):
+    def message_received(self, message: bytes) -> None: ...
+
+    def closed(self) -> None: ...
+
+
 class WebConnection(Guard):
     gathers_writes = True
+    _socket: Socket
 
     def __init__(self, clock: IReactorTime, desk: Desk, http: Any) -> None:
         self.clock = clock
@@ -46,12 +49,13 @@ class WebConnection(Guard):
         self.encrypted = False
         self.most_bytes = REQUEST_BYTES
         """How much may arrive without completing a message."""
-        self.upgraded = False
         self._desk = desk
         self._http = http
         self._input = bytearray()
         self._unfinished = 0
-        self._handlers: deque[Callable[[], None]] = deque()
+        self._reader: MessageReader | None = None
+        """Set once the connection is a WebSocket."""
+        self._messages: deque[bytes] = deque()
         self._closing = False
 
     def connectionMade(self) -> None:
@@ -67,6 +71,9 @@ class WebConnection(Guard):
         self.open = False
         super().connectionLost(reason)
         self._http.connectionLost(reason)
+        if self._reader is not None:
+            self._reader.close()
+            self._socket.closed()
         self._desk.depart(self)
 
     def feed(self, data: bytes) -> None:
@@ -74,45 +81,21 @@ class WebConnection(Guard):
             self._input += data
 
     def receive_one(self) -> bool:
-        if not self.open:
-            return False
-        if not self._handlers:
-            if not self._input:
-                return False
-            piece = bytes(self._input[:_PIECE_BYTES])
-            del self._input[:_PIECE_BYTES]
-            self._unfinished += len(piece)
-            if self._unfinished > self.most_bytes:
-                self.drop(f"it sent a message of over {self.most_bytes:,} bytes")
-                return False
-            try:
-                self._http.dataReceived(piece)
-            except LocalProtocolError:
-                self.drop("it went on after closing its WebSocket")
-        if self._handlers and self.open:
-            self._handlers.popleft()()
-        return bool(self._handlers or self._input)
+        if self.open and self._input and not self._messages:
+            self._read_piece()
+        if self.open and self._messages:
+            self._socket.message_received(self._messages.popleft())
+        return self.open and bool(self._messages or self._input)
 
-    def upgrade(self) -> None:
-        """The request was for a WebSocket, and what follows is its messages."""
-        self.upgraded = True
+    def upgrade(self, response: bytes, socket: Socket) -> None:
+        """Accept the request for a WebSocket. What follows is its messages."""
+        self._reader, self._socket = MessageReader(), socket
         self._unfinished = 0
-
-    def received(self, handle: Callable[[], None]) -> None:
-        """A whole message has arrived; call this to handle it, when its turn comes."""
-        self._unfinished = 0
-        self._handlers.append(handle)
+        self.write(response)
 
     def send_message(self, kind: int, payload: bytes) -> None:
-        """A server's frame is its kind and length (RFC 6455, 5.2). wsproto is slow at it."""
         if not self._closing:
-            size = len(payload)
-            if size < 126:
-                self.write(pack("!BB", kind, size) + payload)
-            elif size < 2**16:
-                self.write(pack("!BBH", kind, 126, size) + payload)
-            else:
-                self.write(pack("!BBQ", kind, 127, size) + payload)
+            self.write(framed(kind, payload))
 
     def close(self) -> None:
         """End the connection once what was written has been sent."""
@@ -126,14 +109,32 @@ class WebConnection(Guard):
     def drop(self, why: str) -> None:
         if self.open:
             # A browser opens spare connections and never uses them, which is no news.
-            if why and self.upgraded:
+            if why and self._reader is not None:
                 self._desk.report_drop(self, why)
             self.open = False
             self.transport.abortConnection()
 
+    def _read_piece(self) -> None:
+        piece = bytes(self._input[:_PIECE_BYTES])
+        del self._input[:_PIECE_BYTES]
+        self._unfinished += len(piece)
+        if self._unfinished > self.most_bytes:
+            self.drop(f"it sent a message of over {self.most_bytes:,} bytes")
+        elif self._reader is None:
+            self._http.dataReceived(piece)
+        else:
+            if messages := self._reader.read(piece):
+                self._messages += messages
+                self._unfinished = 0
+            for reply in self._reader.replies():
+                if reply:
+                    self.write(reply)
+                else:
+                    self.close()
+
 
 class Pipe:
-    """The transport that Twisted's layers see. Back-pressure is the connection's business."""
+    """The transport that Twisted's HTTP sees. Back-pressure is the connection's business."""
 
     disconnecting = False
 

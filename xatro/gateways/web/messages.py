@@ -1,15 +1,14 @@
-"""Requests, answers and pushes as JSON, on one of Twisted's WebSockets."""
+"""Requests, answers and pushes as JSON, on a WebSocket."""
 
 from functools import partial
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
-from twisted.python.failure import Failure
-from twisted.web.websocket import WebSocketTransport
 
 from xatro.engine import Refusal
-from xatro.gateways.web.connection import BINARY, TEXT, WebConnection
+from xatro.gateways.web.connection import WebConnection
+from xatro.gateways.web.framing import BINARY, TEXT
 from xatro.gateways.web.shapes import encode
 from xatro.host import Reply
 from xatro.wire.guard import BEFORE_LOGIN
@@ -60,25 +59,10 @@ class JsonSocket:
     def send_packed(self, packed: bytes) -> None:
         self.connection.send_message(BINARY, packed)
 
-    def negotiationStarted(self, transport: WebSocketTransport) -> None:
+    def closed(self) -> None:
         pass
 
-    def negotiationFinished(self) -> None:
-        pass
-
-    def pongReceived(self, payload: bytes) -> None:
-        pass
-
-    def textMessageReceived(self, message: str | bytes) -> None:
-        self.connection.received(partial(self._read, message))
-
-    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
-        self.textMessageReceived(bytes(data))
-
-    def connectionLost(self, reason: Failure) -> None:
-        pass
-
-    def _read(self, message: str | bytes) -> None:
+    def message_received(self, message: bytes) -> None:
         try:
             request = _decode(message)
         except (ValueError, RecursionError) as error:
@@ -106,7 +90,7 @@ class JsonSocket:
         self.send({"id": id, "error": {"code": result.code, "sentence": result.sentence}})
 
 
-def _id_in(message: str | bytes) -> Id | None:
+def _id_in(message: bytes) -> Id | None:
     try:
         return msgspec.json.decode(message, type=_Numbered).id
     except (ValueError, RecursionError):

@@ -15,12 +15,10 @@ from twisted.internet.interfaces import IAddress, IReactorTime
 from twisted.internet.protocol import ServerFactory
 from twisted.web.http import HTTPChannel
 from twisted.web.resource import Resource
-from twisted.web.server import Request, Site
-from twisted.web.websocket import WebSocketResource
-from wsproto import ConnectionType
-from wsproto.handshake import H11Handshake
+from twisted.web.server import NOT_DONE_YET, Request, Site
 
-from xatro.gateways.web.connection import Desk, WebConnection
+from xatro.gateways.web.connection import Desk, Socket, WebConnection
+from xatro.gateways.web.framing import handshake
 
 HEALTH_PATH = "/health"
 SOCKET_PATH = "/socket"
@@ -59,7 +57,7 @@ class Sockets(Resource):
 
     isLeaf = True
 
-    def __init__(self, make: Callable[[WebConnection], Any]) -> None:
+    def __init__(self, make: Callable[[WebConnection], Socket]) -> None:
         super().__init__()
         self._make = make
 
@@ -67,25 +65,13 @@ class Sockets(Resource):
         origin, host = request.getHeader(b"Origin"), request.getHeader(b"Host") or b""
         if origin is not None and origin.lower().partition(b"://")[2] != host.lower():
             return _refusal(403, "Only this server's own page may open its socket.").render(request)
-        if not _is_handshake(request):
+        response = handshake(request.requestHeaders)
+        if response is None:
             return _refusal(400, "This address takes a WebSocket.").render(request)
-        return WebSocketResource(self).render_GET(request)
-
-    def buildProtocol(self, request: Any) -> Any:
-        connection = request.channel.transport.connection
-        connection.upgrade()
-        return self._make(connection)
-
-
-def _is_handshake(request: Request) -> bool:
-    """Twisted logs an error for each bad handshake, so it is given only good ones."""
-    headers = request.requestHeaders.getAllRawHeaders()
-    pairs = [(name, value) for name, values in headers for value in values]
-    try:
-        H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(pairs, request.path)
-    except Exception:  # wsproto, h11 and the codecs each raise their own.
-        return False
-    return True
+        channel: Any = request.channel
+        connection = channel.transport.connection
+        connection.upgrade(response, self._make(connection))
+        return NOT_DONE_YET
 
 
 def _refusal(status: int, sentence: str) -> Document:

@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from twisted.cred.credentials import Anonymous, UsernamePassword
-from twisted.python.failure import Failure
 
 from xatro.engine import Command, Refusal, Told, commands_of, unknown_command
 from xatro.gateways.web.broadcast import Broadcasts
@@ -46,7 +45,7 @@ class ServerSocket(JsonSocket):
         self._avatars: dict[int, Avatar] = {}
         self._last_avatar = 0
 
-    def connectionLost(self, reason: Failure) -> None:
+    def closed(self) -> None:
         self._page.close()
         self._avatars.clear()
 

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from twisted.python.failure import Failure
-
 from xatro.engine import Refusal
 from xatro.gateways.web.assembly import WINDOW_SCRIPTS, assemble
 from xatro.gateways.web.broadcast import pack
@@ -83,7 +81,7 @@ class _WindowSocket(JsonSocket):
             case _:
                 raise Refusal("bad-token", "open the whole address that the program printed")
 
-    def connectionLost(self, reason: Failure) -> None:
+    def closed(self) -> None:
         self._window.sockets.discard(self)
 
 
