@@ -237,6 +237,12 @@ class Files(SynchronousTestCase):
         self.assertEqual(play(twos, threes).world.state.guessed, [2, 3, 4, 6, 6, 9])
         self.assertNotIn("brain", sys.modules)
 
+    def test_a_bot_that_adds_to_its_path_does_not_add_to_its_rivals(self):
+        bot = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__))\nfrom brain import *"
+        first = self.two_files("play = lambda turn: 'guess 1'", bot)
+        second = self.two_files("play = lambda turn: 'guess 9'")
+        self.assertEqual(play(first, second, max_turns=2).world.state.guessed, [1, 9])
+
     def test_a_crash_in_a_module_beside_the_bot_names_that_module(self):
         bot = "import brain\ndef play(turn):\n  return brain.think()"
         path = self.two_files("\ndef think(): 1 / 0", bot)

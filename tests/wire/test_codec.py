@@ -161,6 +161,16 @@ class Bounded(SynchronousTestCase):
             value = [value, value]
         self.assertViolation("expand too far", stock_encode(value))
 
+    def test_shared_parts_that_nest_without_end(self):
+        data, levels = b"", 20
+        for level in range(levels):
+            inner = opening(2) + word(b"dereference") + encode(level)
+            nested = (opening(2) + word(b"list")) * 60 + inner
+            data += opening(3) + word(b"reference") + encode(level + 1) + nested
+        decoder = Decoder(Bounds(100_000, 100_000))
+        decoder.feed(opening(levels) + data)
+        self.assertRaises(Violation, decoder.next, str)
+
     def test_sets_and_cycles_are_opaque(self):
         cycle = []
         cycle.append(cycle)

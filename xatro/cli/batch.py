@@ -65,8 +65,3 @@ def progress_bar(title: str, total: int, done: int = 0) -> Iterator[Callable[...
     with bar:
         task = bar.add_task("", total=total, completed=done)
         yield lambda note="": bar.update(task, advance=1, description=note)
-
-
-def printable(text: str) -> str:
-    """A bot's words, with nothing in them that a terminal would obey."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from xatro.cli.batch import jobs_option, limit_options, printable, progress_bar, secret_seed_option
+from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
+from xatro.cli.printing import printable
 from xatro.engine import GameType
 from xatro.practice.compare import Comparison, Sample
 from xatro.practice.entrants import find_entrant

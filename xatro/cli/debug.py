@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from xatro.catalog import find_game
-from xatro.cli.batch import printable
+from xatro.cli.printing import printable
 from xatro.client import recordings
 from xatro.client.transcript import Transcript
 from xatro.engine import Refusal, quoted

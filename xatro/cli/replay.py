@@ -11,6 +11,7 @@ import click
 
 from xatro.catalog import find_game
 from xatro.cli.options import spare_source
+from xatro.cli.printing import printable
 from xatro.engine import Refusal, World, quoted
 from xatro.gateways.replay.html import draw_tracks, export
 from xatro.gateways.replay.sources import (
@@ -22,7 +23,7 @@ from xatro.gateways.replay.sources import (
     read_stored,
     team_of,
 )
-from xatro.gateways.replay.text import passages, printable
+from xatro.gateways.replay.text import passages
 from xatro.host.frames.reel import PUBLIC_NAME
 from xatro.journal import DataFolder
 from xatro.journal.saved import load_match

@@ -10,8 +10,9 @@ from typing import Any
 import click
 
 from xatro.catalog import find_game
-from xatro.cli.batch import jobs_option, limit_options, printable, progress_bar, secret_seed_option
+from xatro.cli.batch import jobs_option, limit_options, progress_bar, secret_seed_option
 from xatro.cli.options import game_argument, read_settings, set_option
+from xatro.cli.printing import printable
 from xatro.cli.tables import print_table
 from xatro.contest import prepare_to_fit
 from xatro.engine import GameType

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Sequence
 from importlib.machinery import EXTENSION_SUFFIXES
-from itertools import islice
 from pathlib import Path
 from types import ModuleType
 
@@ -19,24 +18,25 @@ class Neighbours:
 
     def __init__(self, bot: Path) -> None:
         self._folder = bot.resolve().parent
-        self._place = str(self._folder)
+        # Last, so that a `random.py` there hides nothing.
+        self._other_path = [*sys.path, str(self._folder)]
+        """Inside `with`, the process's `sys.path`; outside, the bot's."""
         self._own: dict[str, ModuleType] = {}
-        self._outside = 0
+        self._common = set(sys.modules)
+        self._count = 0
 
     def __enter__(self) -> None:
-        self._outside = len(sys.modules)
+        sys.path, self._other_path = self._other_path, sys.path
         sys.modules.update(self._own)
-        # Last, so that a `random.py` there hides nothing.
-        sys.path.append(self._place)
+        self._count = len(sys.modules)
 
     def __exit__(self, *error: object) -> None:
-        if len(sys.modules) != self._outside + len(self._own):
-            imported = list(islice(sys.modules, self._outside, None))
-            self._own = {name: sys.modules[name] for name in _beside(self._folder, imported)}
+        if len(sys.modules) != self._count:
+            imported = _beside(self._folder, sys.modules.keys() - self._common)
+            self._own = {name: sys.modules[name] for name in imported}
         for name in self._own:
             sys.modules.pop(name, None)
-        if sys.path[-1] == self._place:
-            sys.path.pop()
+        sys.path, self._other_path = self._other_path, sys.path
 
 
 class OwnModules(Wrapper):
@@ -62,7 +62,7 @@ def _beside(folder: Path, names: Iterable[str]) -> list[str]:
 
     A package with compiled parts is left out, since it cannot be loaded twice.
     """
-    files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in names}
+    files = {name: getattr(sys.modules.get(name), "__file__", None) or "" for name in names}
     tops = {
         name
         for name, file in files.items()
@@ -76,4 +76,4 @@ def _beside(folder: Path, names: Iterable[str]) -> list[str]:
 
 def _places(name: str) -> list[str]:
     """A package's folders."""
-    return list(getattr(sys.modules[name], "__dict__", {}).get("__path__", ()))
+    return list(getattr(sys.modules.get(name), "__dict__", {}).get("__path__", ()))

@@ -169,7 +169,7 @@ class Decoder:
             pass
         except UnicodeDecodeError:
             raise Violation("text that is not UTF-8") from None
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, RecursionError):
             raise Violation("a malformed value") from None
         stack.append((current, lacking, build))
         self._items, self._needed, self.unread = items, needed, False

@@ -25,14 +25,6 @@ async def passages(source: Source, viewer: str, at: int | None, boards: bool) ->
         yield f"\n{(await source.frame(viewer, cursor=last, form='text'))['text']}"
 
 
-def printable(text: str) -> str:
-    """Bots wrote some of a replay, and a terminal obeys control characters."""
-    return "\n".join(
-        line if line.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in line)
-        for line in text.split("\n")
-    )
-
-
 def _worded(line: Line) -> str:
     by = f"Note by {line['note_by']}: " if "note_by" in line else ""
     text = line["text"].replace("\n", "\n" + " " * 19)
