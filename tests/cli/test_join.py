@@ -105,6 +105,7 @@ class Join(SynchronousTestCase):
             bot.kill()
         other = self.start("battleboard", "random", "--set", "width=6", "--team", "other")
         self.assertIn("other is in match 3 of", other.stdout.readline())
+        self.assertIn("`xatro join 3 THEIR_BOT`", other.stdout.readline())
 
     def test_the_same_settings_do_not_go_back_to_a_match_that_the_team_is_out_of(self):
         (self.server.folder / "quitter.py").write_text(QUITTER)
@@ -120,6 +121,12 @@ class Join(SynchronousTestCase):
         page = f"127.0.0.1:{self.server.web_port}"
         result = self.server.xatro("join", "battleboard", "random", "--server", page)
         self.assertRegex(result.stderr, rf"\AError: {page} is the server's web page: .*8787.*\n\Z")
+
+    def test_stopping_it_does_not_blame_the_server(self):
+        bot = self.start("raiinet", "random")
+        self.assertIn("waiting for 1 more team", bot.stdout.readline())
+        bot.terminate()
+        self.assertRegex(bot.communicate(timeout=20)[0], r"\A(Its transcript.*\s*)?Aborted!\n\Z")
 
     def test_a_second_copy_replaces_the_first(self):
         first = self.start("raiinet", "random")

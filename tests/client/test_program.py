@@ -5,12 +5,15 @@ import contextlib
 import random
 import sys
 from hashlib import sha1
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
+from textwrap import dedent
 
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.guessing import Guessing
+from tests.practice.bots import write
 from tests.processes import scratch
 from xatro.client import Refused
 from xatro.client.loading import BadBot, load_bot
@@ -242,6 +245,30 @@ class Files(SynchronousTestCase):
         first = self.two_files("play = lambda turn: 'guess 1'", bot)
         second = self.two_files("play = lambda turn: 'guess 9'")
         self.assertEqual(play(first, second, max_turns=2).world.state.guessed, [1, 9])
+
+    def test_a_script_beside_one_version_has_imported_that_ones_modules(self):
+        new = self.two_files("play = lambda turn: 'guess 1'")
+        old = self.two_files("play = lambda turn: 'guess 9'")
+        self.patch(sys, "path", [str(Path(new).parent), *sys.path])
+        self.assertEqual(play(new, old, max_turns=2).world.state.guessed, [1, 9])
+        brain = import_module("brain")
+        self.addCleanup(sys.modules.pop, "brain")
+        brain.play = lambda turn: "guess 2"
+        self.assertEqual(play(new, old, max_turns=2).world.state.guessed, [2, 9])
+        self.assertIs(sys.modules["brain"], brain)
+
+    def test_a_folder_that_a_bot_adds_to_its_path_and_its_own_classes_are_its_own(self):
+        bot = """
+            import os, pickle, sys
+            sys.path.append(os.path.join(os.path.dirname(__file__), "lib"))
+            from far import LINE
+            class Mine: pass
+            def play(turn): return pickle.dumps(Mine()) and LINE
+        """
+        bots = [self.file(dedent(bot)) for _ in range(2)]
+        for path, number in zip(bots, (1, 9), strict=True):
+            write(Path(path).parent, "lib/far.py", f"LINE = 'guess {number}'")
+        self.assertEqual(play(*bots, max_turns=2).world.state.guessed, [1, 9])
 
     def test_a_crash_in_a_module_beside_the_bot_names_that_module(self):
         bot = "import brain\ndef play(turn):\n  return brain.think()"

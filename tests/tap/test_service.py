@@ -188,6 +188,7 @@ class Configuring(SynchronousTestCase):
             (["--colour"], None, "--colour"),
             (["--config", "absent.toml"], None, "cannot read absent.toml"),
             ([], "pb = ", "cannot read .*server.toml"),
+            ([], "[limits]\nteams = -1", "teams cannot be negative"),
             ([], "port = 1", "no option `port`"),
             ([], "[xatrobots]\nrows = 1\ncolumns = 1", "bad setting for xatrobots"),
         ]:

@@ -95,8 +95,11 @@ def _stop_with_parent() -> None:
 
 
 class _Report(LinkReport):
-    def __init__(self, team: str, program: Stepped) -> None:
+    """`by_id` says that no `join` by the game's name will find the match."""
+
+    def __init__(self, team: str, program: Stepped, by_id: bool) -> None:
         super().__init__()
+        self._by_id = by_id
         self._team = team
         self._program = program
 
@@ -109,6 +112,8 @@ class _Report(LinkReport):
         missing = view["seats"] - len(view["teams"])
         waiting = f"; waiting for {missing} more team{'s' * (missing > 1)}" if missing else ""
         click.echo(f"{self._team} is in match {view['match']} of {view['game']}{waiting}.")
+        if missing and self._by_id:
+            click.echo(f"Rivals come to it with `xatro join {view['match']} THEIR_BOT`.", err=True)
         if isinstance(self._program, Recording):
             self._program.seated(view["match"])
             click.echo(f"Its transcript, for `xatro debug`, is {self._program.path}", err=True)
@@ -161,7 +166,8 @@ class _Player:
             target = await self._rivals.seat(account, connection, game, target, settings)
         elif settings:
             target = await account.match_with(game, settings)
-        await self._play_one(target, self._program(game, play, seed))
+        by_id = bool(settings) and not against
+        await self._play_one(target, self._program(game, play, seed), by_id)
 
     def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
         """The bot for one match. `play` should have come from `load_seeded` with this seed."""
@@ -175,8 +181,8 @@ class _Player:
             click.echo(f"No transcript is kept: {error}", err=True)
             return program
 
-    async def _play_one(self, target: str, program: Stepped) -> None:
-        report = _Report(self._team, program)
+    async def _play_one(self, target: str, program: Stepped, by_id: bool) -> None:
+        report = _Report(self._team, program, by_id)
         driver = Driver(self._reactor, self._account.connect, target, program, report)
         try:
             outcome = await driver.run()

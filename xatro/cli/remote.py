@@ -50,6 +50,8 @@ def run(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
     def start() -> None:
         ended = Deferred.fromCoroutine(main(reactor)).addBoth(results.append)
         ended.addCallback(lambda _: reactor.crash())
+        # Or the connections that a signal closes would be taken for the server's fault.
+        reactor.addSystemEventTrigger("before", "shutdown", ended.cancel)
 
     reactor.callLater(0, start)
     reactor.addSystemEventTrigger("before", "shutdown", results.append, Failure(click.Abort()))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from xatro.catalog import bot_names, find_bot
 from xatro.client.failure import BotFailure, explain
+from xatro.client.neighbours import module_name, put_on_path
 from xatro.client.program import Play
 from xatro.engine import GameType, Refusal, TurnGame
 
@@ -28,6 +29,8 @@ def load_bot(game: GameType, bot: str) -> Play:
     """A file is run afresh each time, so that two copies of it share no globals."""
     if is_built_in(game, bot):
         return find_bot(game, bot)
+    if Path(bot).is_dir():
+        raise _bad("it is a folder; give the file in it that has `play`", bot)
     if not Path(bot).is_file():
         names = ", ".join(bot_names(game)) or "none"
         raise _bad(f"there is no such file; the built-in bots of {game.name} are {names}", bot)
@@ -50,13 +53,11 @@ def load_bot(game: GameType, bot: str) -> Play:
 
 def _run_file(file: str) -> dict[str, object]:
     path = Path(file).resolve()
-    loader = SourceFileLoader(f"xatro_bot_{path.stem}", file)
+    loader = SourceFileLoader(module_name(path), file)
     spec = spec_from_loader(loader.name, loader)
     assert spec is not None
     module = sys.modules[loader.name] = module_from_spec(spec)
-    # Last, so that the bot finds its own modules and a `random.py` there hides nothing.
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    put_on_path(path.parent)
     try:
         # Not through the bytecode cache, which misses an edit made within the same second.
         exec(loader.source_to_code(path.read_bytes(), file), vars(module))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from xatro.client.failure import BotFailure
 from xatro.client.loading import load_bot
+from xatro.client.neighbours import Neighbours
 from xatro.client.program import Answer, Play, Request, Stepped
 from xatro.engine import GameType, derive_seed
 
@@ -53,3 +54,15 @@ class OwnRandom(Wrapper):
         requests = super().step(now, answers)
         self._state = random.getstate()
         return requests
+
+
+class OwnModules(Wrapper):
+    """Runs each step of a program among its own neighbours."""
+
+    def __init__(self, program: Stepped, neighbours: Neighbours) -> None:
+        super().__init__(program)
+        self._neighbours = neighbours
+
+    def step(self, now: float, answers: Sequence[Answer]) -> list[Request]:
+        with self._neighbours:
+            return super().step(now, answers)

@@ -1,6 +1,7 @@
 """The host's limits. docs/deployment.md says what happens on reaching each."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,3 +31,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     fill_seconds: float = 3_600
     deserted_seconds: float = 600
     match_seconds: float = 86_400
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if value < 0:
+                raise ValueError(f"the limit {name} cannot be negative")

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from xatro.client.failure import BotFailure
 from xatro.client.loading import is_built_in, load_bot
-from xatro.client.neighbours import Neighbours, OwnModules
+from xatro.client.neighbours import Neighbours
 from xatro.client.program import Play, Program, Stepped
 from xatro.client.transcript import Transcripts
-from xatro.client.wrapping import OwnRandom, load_seeded
+from xatro.client.wrapping import OwnModules, OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, World, derive_seed, read_setting, rulebook
 from xatro.host.names import numbered, suggest_name
 from xatro.journal import Header

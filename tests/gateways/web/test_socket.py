@@ -179,6 +179,8 @@ class GuardTests(SocketCase):
             self.assertFalse(client.dropped)
             client.write(TextMessage("x" * 100, message_finished=False))
             self.assertTrue(client.dropped)
+            said = f"\x03\xf0it sent a message of over {most.bytes:,} bytes".encode("latin-1")
+            self.assertEqual(client.server.transport.value(), bytes([0x88, len(said)]) + said)
 
     def test_a_flood_gets_one_slice_of_each_turn(self):
         client = self.rig.client()

@@ -67,12 +67,12 @@ def import_roster(
     click.echo(f"Entered {len(done['entered'])} teams{note}.")
     if done["entered"]:
         click.echo(f"They are: {', '.join(done['entered'])}.")
-    if kept := [team for team in done["entered"] if team not in done["tokens"]]:
-        click.echo(f"These keep the cards that they have: {', '.join(kept)}.")
-        click.echo("If other people have these names now, run `xatro contest cards --all`.")
     if done["renewed"]:
         click.echo(f"These existed, and now need their new cards: {', '.join(done['renewed'])}.")
     _hand_out(data, done["tokens"], address)
+    if kept := [team for team in done["entered"] if team not in done["tokens"]]:
+        click.echo(f"These keep the cards that they have: {', '.join(kept)}.")
+        click.echo("If other people have these names now, run `xatro contest cards --all`.")
 
 
 @contest.command()

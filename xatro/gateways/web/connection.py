@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from twisted.internet.interfaces import IReactorTime, ISSLTransport
 from twisted.python.failure import Failure
 
-from xatro.gateways.web.framing import MessageReader, framed
+from xatro.gateways.web.framing import MessageReader, farewell, framed
 from xatro.host.lobby.reception import Connection
 from xatro.wire.guard import Guard
 from xatro.wire.outlet import tune_socket
@@ -108,10 +108,14 @@ class WebConnection(Guard):
 
     def drop(self, why: str) -> None:
         if self.open:
-            # A browser opens spare connections and never uses them, which is no news.
-            if why and self._reader is not None:
-                self._desk.report_drop(self, why)
             self.open = False
+            # A browser opens spare connections and never uses them, which is no news.
+            if self._reader is not None:
+                if why:
+                    self._desk.report_drop(self, why)
+                if not self._closing:
+                    self.outlet.write(farewell(why))
+                    self.outlet.flush()
             self.transport.abortConnection()
 
     def _read_piece(self) -> None:

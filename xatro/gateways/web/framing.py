@@ -6,7 +6,7 @@ from typing import cast
 from twisted.web.http_headers import Headers as TwistedHeaders
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidHandshake
-from websockets.frames import DATA_OPCODES, Frame
+from websockets.frames import DATA_OPCODES, Close, CloseCode, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import Protocol, Side
 from websockets.server import ServerProtocol
@@ -37,9 +37,15 @@ def framed(kind: int, payload: bytes) -> bytes:
     return pack("!BBQ", kind, 127, size) + payload
 
 
+def farewell(why: str) -> bytes:
+    """The frame that closes a socket for this fault; with none, because the server is going."""
+    close = Close(CloseCode.POLICY_VIOLATION if why else CloseCode.GOING_AWAY, why[:120])
+    return Frame(Opcode.CLOSE, close.serialize()).serialize(mask=False)
+
+
 class MessageReader:
     def __init__(self) -> None:
-        self._protocol = Protocol(Side.SERVER)
+        self._protocol = Protocol(Side.SERVER, max_size=None)  # The connection counts the bytes.
         self.replies = self._protocol.data_to_send
         """Gives the frames that answer pings, closes and faults, and `b""` to hang up."""
         self.close = self._protocol.receive_eof

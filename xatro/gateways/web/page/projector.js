@@ -30,6 +30,7 @@ const nameOf = (team) => h("bdi", {}, contest.display_names[team] || team);
 
 function condition({ state, failing, forfeits_in }) {
   const here = state === "ready" || state === "playing";
+  if (here && failing === "absent") failing = null; // It missed its last match, and is back.
   const kind = failing ? "failing" : here ? "here" : "away";
   const mark = { failing: "✕", here: "●", away: "○" }[kind];
   const said = [
