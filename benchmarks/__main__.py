@@ -87,6 +87,8 @@ class Bench:
         zoo = self._peer_rate("pettingzoo")
         yield Row(f"{work}, battleboard", ours["battleboard"], "PettingZoo", zoo, ">= 2")
         yield Row("The same", ours["battleboard"], "OpenSpiel", self._peer_rate("openspiel"))
+        files = self._rate("steps", "battleboard", "xatro/bots/random.py")
+        yield Row("The same, with each bot loaded from a file", files, "PettingZoo", zoo)
         for game, rate in ours.items():
             yield Row(f"{work}, {game}", rate, "kaggle-environments", kaggle, ">= 20")
 

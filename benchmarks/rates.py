@@ -16,7 +16,7 @@ from typing import Any
 Work = Callable[[], int]
 
 
-def steps(name: str) -> Work:
+def steps(name: str, bot: str = "random") -> Work:
     """Whole matches between `random` bots, set-up included. A step is a turn or a call."""
     from xatro.catalog import find_bot, find_game
     from xatro.client.program import Program
@@ -25,7 +25,7 @@ def steps(name: str) -> Work:
 
     game, seeds = find_game(name), count()
     if issubclass(game, TurnGame):
-        return lambda: play_match(game, ["random"] * 2, seed=next(seeds)).world.state.turn
+        return lambda: play_match(game, [bot] * 2, seed=next(seeds)).world.state.turn
 
     class Counted(Program):
         calls = 0

@@ -25,8 +25,8 @@ from xatro.client.online.driver import (
 )
 from xatro.client.program import Play, Stepped
 from xatro.client.recordings import Recording
+from xatro.client.seeding import load_seeded
 from xatro.client.watchdog import Watchdog
-from xatro.client.wrapping import load_seeded
 from xatro.engine import GameType, Outcome, Refusal
 from xatro.host.contest.interfaces import DETAIL_CHARACTERS
 from xatro.host.contest.reports import result_words

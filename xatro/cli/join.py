@@ -22,8 +22,8 @@ from xatro.client.online.connection import DEFAULT_PORT, Unreachable
 from xatro.client.online.driver import Driver
 from xatro.client.program import Play, Program, Stepped
 from xatro.client.recordings import Recording
+from xatro.client.seeding import OwnRandom, load_seeded
 from xatro.client.transcript import Transcript
-from xatro.client.wrapping import OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, View
 from xatro.host.names import HOUSE_PREFIX, suggest_name
 
@@ -171,12 +171,12 @@ class _Player:
 
     def _program(self, game: GameType, play: Play, seed: bytes) -> Stepped:
         """The bot for one match. `play` should have come from `load_seeded` with this seed."""
-        program = Program(play, self._team, seed)
+        program = Program(play, self._team, seed, None if self._child else OwnRandom(seed))
         if self._child:
             return program
         blank = Transcript.blank(game.name, self._team, seed)
         try:
-            return Recording(OwnRandom(program, seed), blank, self._account.server)
+            return Recording(program, blank, self._account.server)
         except OSError as error:
             click.echo(f"No transcript is kept: {error}", err=True)
             return program

@@ -1,7 +1,6 @@
 """The modules that lie beside a bot's file: finding them, and keeping two bots' apart."""
 
 import os
-import pkgutil
 import sys
 from collections.abc import Container, Iterable
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -44,7 +43,7 @@ class Neighbours:
         self._own: dict[str, ModuleType] = {}
         hidden = sys.modules.keys() & {module_name(bot)}
         if places := {Path(entry).resolve() for entry in _namesakes(folder)}:
-            names = _names_in(str(folder))
+            names = _names_in(folder)
             hidden.update(_from(places, [n for n in sys.modules if n.partition(".")[0] in names]))
         self._hidden = {name: sys.modules[name] for name in hidden}
         """What the process has imported from elsewhere, under the names of the bot's modules."""
@@ -76,11 +75,15 @@ def _namesakes(folder: Path) -> list[str]:
     library = os.path.dirname(os.__file__)
     front = sys.path[: sys.path.index(library)] if library in sys.path else []
     others = [entry for entry in front if Path(entry).resolve() != folder]
-    return [entry for entry in others if _names_in(entry or ".") & _names_in(str(folder))]
+    names = _names_in(folder)
+    return [entry for entry in others if not names.isdisjoint(_names_in(Path(entry)))]
 
 
-def _names_in(folder: str) -> set[str]:
-    return {module.name for module in pkgutil.iter_modules([folder])}
+def _names_in(folder: Path) -> set[str]:
+    """What might be imported from it."""
+    found = os.listdir(folder) if folder.is_dir() else []
+    names = {name.removesuffix(".py") for name in found}
+    return set(filter(str.isidentifier, names)) - {"__pycache__"}
 
 
 def _from(places: Container[Path], names: Iterable[str]) -> list[str]:

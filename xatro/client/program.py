@@ -9,6 +9,7 @@ import inspect
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from math import inf
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -57,14 +58,19 @@ class Stepped(Protocol):
 
 
 class Program:
-    def __init__(self, play: Play, team: str, seed: bytes) -> None:
+    """The bot's own code runs inside `with own`."""
+
+    def __init__(
+        self, play: Play, team: str, seed: bytes, own: AbstractContextManager[None] | None = None
+    ) -> None:
         self.now = 0.0
         self.wake_at = 0.0
         self.done = False
         self.failure: BotFailure | None = None
         self.loop = Loop()
         self._play = play
-        self._turns = None if inspect.iscoroutinefunction(play) else TurnTaker(play)
+        self._own = own or nullcontext()
+        self._turns = None if inspect.iscoroutinefunction(play) else TurnTaker(play, self._own)
         self._asked = 0
         self._requests: list[Request] = []
         self._unanswered: dict[int, Pending[Any]] = {}
@@ -90,7 +96,11 @@ class Program:
             if self._main is None:
                 play = self._turns.run if self._turns else self._play
                 self._main = Task(self.loop, play(Team(self, self._team, Random(self._seed))))
-            self.loop.run()
+            if self._turns:
+                self.loop.run()
+            else:
+                with self._own:
+                    self.loop.run()
             if self._main.done:
                 self.close()
         except (Exception, SystemExit) as error:

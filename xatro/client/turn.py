@@ -1,6 +1,7 @@
 """The plain `def play(turn)` form, run as an asynchronous bot like any other."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from math import inf
 from random import Random
 from typing import Any
@@ -60,8 +61,9 @@ class BadLine(Exception):
 class TurnTaker:
     """Calls `play` at each turn. `turn` is the latest, for the report of a failure."""
 
-    def __init__(self, play: Callable[[Turn], str]) -> None:
+    def __init__(self, play: Callable[[Turn], str], own: AbstractContextManager[None]) -> None:
         self._play = play
+        self._own = own
         self.turn: Turn | None = None
 
     async def run(self, team: Team[Any]) -> None:
@@ -77,7 +79,8 @@ class TurnTaker:
             cursor += len(events)
             number = prompt["view"]["turn"]
             self.turn = Turn(prompt["view"], prompt["legal"], events, memory, team.random)
-            line = self._play(self.turn)
+            with self._own:
+                line = self._play(self.turn)
             if not isinstance(line, str):
                 raise BadLine(f"play returned {quoted(line)}, and must return a line of text")
             for note in self.turn.notes:

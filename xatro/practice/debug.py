@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from xatro.client import plain
 from xatro.client.program import Program, Request
+from xatro.client.seeding import load_seeded, seed_random_module
 from xatro.client.transcript import Step, Transcript
-from xatro.client.wrapping import load_seeded, seed_random_module
 from xatro.engine import GameType, Refusal
 
 _HARMLESS = ("crashed", "illegal-move")

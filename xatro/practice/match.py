@@ -11,8 +11,8 @@ from xatro.client.failure import BotFailure
 from xatro.client.loading import is_built_in, load_bot
 from xatro.client.neighbours import Neighbours
 from xatro.client.program import Play, Program, Stepped
+from xatro.client.seeding import OwnRandom, load_seeded
 from xatro.client.transcript import Transcripts
-from xatro.client.wrapping import OwnModules, OwnRandom, load_seeded
 from xatro.engine import GameType, Outcome, Refusal, World, derive_seed, read_setting, rulebook
 from xatro.host.names import numbered, suggest_name
 from xatro.journal import Header
@@ -67,11 +67,11 @@ def start_bot(game: GameType, bot: BotSource, team: str, seed: bytes) -> Stepped
     if isinstance(bot, str) and is_built_in(game, bot):
         return Program(load_bot(game, bot), team, seed)
     if callable(bot):
-        return OwnRandom(Program(bot, team, seed), seed)
+        return Program(bot, team, seed, OwnRandom(seed))
     neighbours = Neighbours(Path(bot))
     with neighbours:
         play = load_seeded(game, str(bot), seed)
-    return OwnModules(OwnRandom(Program(play, team, seed), seed), neighbours)
+    return Program(play, team, seed, OwnRandom(seed, neighbours))
 
 
 def run_match(

@@ -20,8 +20,8 @@ from xatro.client import plain
 from xatro.client.failure import BotFailure, explain
 from xatro.client.loading import BadBot
 from xatro.client.program import Program
+from xatro.client.seeding import load_seeded, seed_random_module
 from xatro.client.work import solve
-from xatro.client.wrapping import load_seeded, seed_random_module
 from xatro.practice.isolation.messages import LENGTH, Limits, Start, framed
 
 _SPARE_BYTES = 64 * 2**20
