@@ -30,9 +30,12 @@ class Fast(SynchronousTestCase):
     def test_the_sieve_agrees_with_hashlib_to_the_bit(self):
         for prefix in (b"", b"four", bytes(range(200, 248))):
             endings = (b"c" + bytes(end) for end in product(b"abcdefghijklmnop", repeat=3))
-            best = max(int(sha1(prefix + ending).hexdigest(), 16) for ending in endings)
-            self.assertTrue(self.lanes.sieve(prefix, best - 1)(2 * 4096))
-            self.assertFalse(self.lanes.sieve(prefix, best + 2**128)(2 * 4096))
+            hashes = [int(sha1(prefix + ending).hexdigest(), 16) for ending in endings]
+            best = max(hashes)
+            place = hashes.index(best)
+            skipped = self.lanes.sieve(prefix, best - 1)(2 * 4096)
+            self.assertEqual(skipped, place - place % self.lanes.LANES)
+            self.assertEqual(self.lanes.sieve(prefix, best + 2**128)(2 * 4096), 4096)
 
     def test_it_finds_the_same_solutions(self):
         nonces, goal = [b"%d" % n * n for n in range(1, 7)], goal_for(150_000)

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
-LANES = 64
+LANES = 64 if "+avx512f" in get_host_cpu_features() else 8
+"""With fewer and narrower registers than AVX-512's, 64 lanes spill and take three times as long."""
 
 _START = 0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0
 _CONSTANTS = 0x5A827999, 0x6ED9EBA1, 0x8F1BBCDC, 0xCA62C1D6
@@ -73,22 +75,22 @@ def _typing(context: Any, block: Any, place: Any, first: Any, floor: Any) -> Any
 _any_reaches = intrinsic(_typing)
 
 
-def _scan(block: Any, place: int, first: int, floor: int) -> bool:
-    for start in range(first, first + 4096, LANES):
-        if _any_reaches(block, place, start, floor):
-            return True
-    return False
+def _scan(block: Any, place: int, first: int, floor: int) -> int:
+    for passed in range(0, 4096, LANES):
+        if _any_reaches(block, place, first + passed, floor):
+            return passed
+    return 4096
 
 
-_compiled = njit("boolean(uint32[::1], uint32, uint32, uint32)", cache=True, nogil=True)(_scan)
+_compiled = njit("int64(uint32[::1], uint32, uint32, uint32)", cache=True, nogil=True)(_scan)
 
 
-def sieve(prefix: bytes, goal: int) -> Callable[[int], bool]:
-    """Says whether the 4,096 four-letter endings from a number may hold a solution.
+def sieve(prefix: bytes, goal: int) -> Callable[[int], int]:
+    """Says how many of the 4,096 four-letter endings from a number can be skipped.
 
     `prefix` is whole words, and at most 48 bytes.
     """
     padded = (prefix + b"....\x80").ljust(56, b"\0") + (8 * len(prefix) + 32).to_bytes(8)
     block = np.frombuffer(padded, ">u4").astype(np.uint32)
     place, floor = len(prefix) // 4, goal >> 128
-    return lambda first: bool(_compiled(block, place, first, floor))
+    return lambda first: int(_compiled(block, place, first, floor))

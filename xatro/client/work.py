@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from hashlib import sha1
 from importlib import import_module
-from itertools import count, product
+from itertools import count, islice, product
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +14,7 @@ MAX_SHA = 2**160 - 1
 _LETTERS = [bytes([letter]) for letter in b"abcdefghijklmnop"]
 _ENDINGS = list(map(b"".join, product(_LETTERS, repeat=3)))
 _SIEVE_BYTES = 48
+_HARD_GOAL = MAX_SHA - MAX_SHA // 30_000
 
 
 def read_work(work: Mapping[str, Any] | Sequence[Any]) -> tuple[bytes, int]:
@@ -36,13 +37,14 @@ def search(nonce: bytes, goal: int) -> Iterator[bytes | None]:
     for round in count():
         stem = padding + b"%08x" % round
         sieve = None
-        if round and len(nonce + stem) <= _SIEVE_BYTES and (lanes := _lanes()):
+        if goal > _HARD_GOAL and len(nonce + stem) <= _SIEVE_BYTES and (lanes := _lanes()):
             sieve = lanes.sieve(nonce + stem, goal)
         for place, letter in enumerate(_LETTERS):
-            if sieve is not None and not sieve(place * len(_ENDINGS)):
+            skipped = sieve(place * len(_ENDINGS)) if sieve else 0
+            if skipped == len(_ENDINGS):
                 continue
             copy = sha1(nonce + stem + letter).copy
-            for ending in _ENDINGS:
+            for ending in islice(_ENDINGS, skipped, None):
                 attempt = copy()
                 attempt.update(ending)
                 if attempt.digest() > beaten:
@@ -60,7 +62,7 @@ def _lanes() -> Any:
 
 @cache
 def _load_lanes() -> Future[ModuleType]:
-    """In a thread, because it takes seconds the first time, and only once work proves hard."""
+    """In a thread, because it takes seconds the first time, and only for hard work."""
     return ThreadPoolExecutor(1).submit(import_module, "xatro.client.lanes")
 
 
