@@ -1,7 +1,7 @@
 """Solving a piece of work: finding bytes whose SHA-1, after the nonce, beats a goal."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from hashlib import sha1
 from importlib import import_module
@@ -28,16 +28,17 @@ def read_work(work: Mapping[str, Any] | Sequence[Any]) -> tuple[bytes, int]:
 
 
 def search(nonce: bytes, goal: int) -> Iterator[bytes | None]:
-    """Yield `None` after each millisecond or so of hashing, and at last the solution.
+    """Yield `None` after each millisecond or so, and at last the solution.
 
     The solution is the first in a fixed order, so it is the same with the `fast` extra.
     """
     beaten = goal.to_bytes(20)
     padding = b"-" * (-len(nonce) % 4)
+    lanes = (yield from _lanes()) if goal > _HARD_GOAL else None
     for round in count():
         stem = padding + b"%08x" % round
         sieve = None
-        if goal > _HARD_GOAL and len(nonce + stem) <= _SIEVE_BYTES and (lanes := _lanes()):
+        if lanes and len(nonce + stem) <= _SIEVE_BYTES:
             sieve = lanes.sieve(nonce + stem, goal)
         for place, letter in enumerate(_LETTERS):
             skipped = sieve(place * len(_ENDINGS)) if sieve else 0
@@ -54,10 +55,15 @@ def search(nonce: bytes, goal: int) -> Iterator[bytes | None]:
         yield None
 
 
-def _lanes() -> Any:
-    """The `fast` extra, if it is installed and has loaded."""
+def _lanes() -> Generator[None, None, ModuleType | None]:
+    """Wait for the `fast` extra, if it is installed.
+
+    Hashing meanwhile would keep the interpreter's lock from the loader, for half a minute.
+    """
     loading = _load_lanes()
-    return loading.result() if loading.done() and not loading.exception() else None
+    while wait([loading], timeout=0.001).not_done:
+        yield None
+    return None if loading.exception() else loading.result()
 
 
 @cache
