@@ -6,15 +6,19 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/twistd -n xatrobots --demo
 
-test: .venv/installed
-	$(BIN)/python -m pip install --quiet tox
+test: $(BIN)/tox
 	$(BIN)/tox
 
 # Writes again every file that is made from declarations or recorded play.
 reference: .venv/installed
 	XATRO_REWRITE=1 $(BIN)/python -m twisted.trial tests.test_generated
 
-.venv/installed: pyproject.toml setup.py
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml setup.py | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
+
+$(BIN)/tox: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet tox
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv

@@ -12,8 +12,10 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.client.test_work import missing_extra
 from tests.guessing import Guessed, Guessing
 from tests.rig import Rig, disk_full
+from xatro.client import work
 from xatro.client.online.connection import Connection, Unreachable
 from xatro.client.online.driver import GIVE_UP_SECONDS, Driver
 from xatro.client.program import Program
@@ -195,13 +197,14 @@ class Endings(SynchronousTestCase):
         self.assertIsInstance(end[0].value, Unreachable)
 
     def test_hard_work_holds_up_no_call(self):
+        self.patch(work, "_load_lanes", missing_extra)
         order = []
 
         async def play(team):
             bot = await team.bot()
-            work = team.solve((b"nonce", 10, 1_000_000))
+            solving = team.solve((b"nonce", 10, 1_000_000))
             team.spawn(note(bot.phase(), "answer"))
-            await note(work, "solution")
+            await note(solving, "solution")
 
         async def note(awaitable, what):
             await awaitable

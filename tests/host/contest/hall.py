@@ -33,7 +33,7 @@ class Player:
         if self.asked is None:
             after = self.told[-1]["match"] if self.told else None
             self.asked = rig.send(self.lobby, "waitForPairing", after, self.heard)
-            return True
+            return self.sits_down  # Or a team that only ever asks would never be at rest.
         if not self.asked or isinstance(self.asked[0], Refusal):
             self.asked = None if self.asked else self.asked
             return False
@@ -91,6 +91,8 @@ class Hall:
             for _ in range(10_000):
                 if not (self.step() or self.step()):
                     break
+            else:
+                raise AssertionError("the teams never came to rest")
 
     def restart(self):
         self.rig.restart()
