@@ -104,8 +104,6 @@ def hashes(kind: str) -> Work:
     """Real searches, each credited with the hashes that its goal takes on average."""
     if kind == "plain":
         sys.modules["numba"] = None
-    else:
-        import xatro.client.lanes  # noqa: F401 - so that loading it is not timed
     from xatro.client.work import solve
 
     nonces, expected = count(), 20_000 if kind == "plain" else 2_000_000
